@@ -1,0 +1,3 @@
+from linreg_core.errors import InputError
+
+__all__ = ["InputError"]

@@ -1,0 +1,1 @@
+"""File or generator -> table -> Dataset."""
