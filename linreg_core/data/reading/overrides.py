@@ -1,0 +1,105 @@
+"""The caller's corrections to how a file is read: checking them, and adding them up."""
+
+import sys
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from typing import Any
+
+from linreg_core.errors import InputError
+
+# In a dict by column name, this key holds the value for the whole file. No column has an empty name.
+WHOLE_FILE = ""
+
+
+def _is_whole_number(value: Any) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool) and value >= 0
+
+
+def _is_separator(value: Any) -> bool:
+    return isinstance(value, str) and len(value) == 1 and value.isascii() and value not in '"\r\n\0'
+
+
+def _is_code(code: Any) -> bool:
+    if isinstance(code, str):
+        return code.isprintable()
+    return isinstance(code, int | float) and not isinstance(code, bool) and abs(code) <= sys.float_info.max
+
+
+def _is_one_of(*choices: str) -> Callable[[Any], bool]:
+    return lambda value: isinstance(value, str) and value in choices
+
+
+RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "name": (lambda value: isinstance(value, str), "text"),
+    "sheet": (lambda value: isinstance(value, str) or _is_whole_number(value), "a name or a position from 0"),
+    "separator": (_is_separator, 'one character, such as ";", or " " for runs of spaces'),
+    "header_row": (_is_whole_number, "a row number from 1, or 0 for no header"),
+    "encoding": (lambda value: isinstance(value, str), 'the name of an encoding, such as "cp1251"'),
+    "decimal": (_is_one_of(".", ","), '"." or ","'),
+    "day_first": (lambda value: isinstance(value, bool), "True or False"),
+    "missing": (
+        lambda value: isinstance(value, list | tuple) and all(map(_is_code, value)),
+        "a list of numbers or words, such as [-999]",
+    ),
+    "types": (_is_one_of("number", "date", "text"), '"number", "date" or "text" for each column named'),
+}
+BY_COLUMN = ("decimal", "day_first", "missing", "types")
+
+
+@dataclass(frozen=True)
+class ColumnOverrides:
+    """What the caller has said about one column."""
+
+    decimal: str | None
+    day_first: bool | None
+    kind: str | None
+    missing: list[float | str]
+    codes_settled: bool
+
+
+def check_overrides(overrides: dict[str, Any]) -> None:
+    for key, given in overrides.items():
+        is_valid, expected = RULES[key]
+        if given is not None:
+            for value in _by_column(given).values() if key in BY_COLUMN else [given]:
+                if not is_valid(value):
+                    raise InputError(f"{key} must be {expected}, not {value!r}.")
+
+
+def column_overrides(overrides: dict[str, Any], names: Collection[str]) -> dict[str, ColumnOverrides]:
+    """Spread the overrides over the columns, refusing any that names a column the table lacks."""
+    tables = {key: _by_column(overrides[key]) for key in BY_COLUMN}
+    for key, table in tables.items():
+        for name in table:
+            if name != WHOLE_FILE and name not in names:
+                raise InputError(f"{key} names the column {name!r}, which is not in the table.")
+
+    def chosen(key: str, name: str) -> Any:
+        return tables[key].get(name, tables[key].get(WHOLE_FILE))
+
+    missing = tables["missing"]
+    return {
+        name: ColumnOverrides(
+            decimal=chosen("decimal", name),
+            day_first=chosen("day_first", name),
+            kind=chosen("types", name),
+            missing=[*missing.get(WHOLE_FILE, []), *missing.get(name, [])],
+            codes_settled=name in missing or chosen("missing", name) in ([], ()),
+        )
+        for name in names
+    }
+
+
+def merge_overrides(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
+    """`old` updated by `new`, column by column where `new` names columns. Neither is changed."""
+    merged = old | new
+    for key in BY_COLUMN:
+        if isinstance(new.get(key), dict):
+            merged[key] = _by_column(old.get(key)) | new[key]
+    return merged
+
+
+def _by_column(value: Any) -> dict[str, Any]:
+    if value is None:
+        return {}
+    return value if isinstance(value, dict) else {WHOLE_FILE: value}
