@@ -1,4 +1,4 @@
-"""The stated limits on input. docs/data.md lists them for users."""
+"""The stated limits on input. docs/files.md lists them for users."""
 
 MAX_FILE_BYTES = 100 * 2**20
 MAX_UNPACKED_BYTES = 500 * 2**20
@@ -6,3 +6,7 @@ MAX_ROWS = 2_000_000
 MAX_COLUMNS = 1_000
 MAX_TERMS = 200
 MAX_CATEGORIES = 100
+MAX_MAGNITUDE = 1e100
+MAX_RACERS = 10
+MAX_DRAWN_POINTS = 500
+MAX_LINK_CHARACTERS = 6_000

@@ -1,0 +1,205 @@
+"""A table, the chosen columns and a split: what the trainer is given."""
+
+import math
+import threading
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from linreg_core.data.design import Design, Rows, reduce_rows
+from linreg_core.data.features import Array, Basis, Feature, as_levels, as_numbers, find_column, kind_of
+from linreg_core.data.reading import require_settled
+from linreg_core.declared import MAX_SEED, declare, validate
+from linreg_core.errors import InputError
+from linreg_core.limits import MAX_CATEGORIES, MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
+from linreg_core.words import count
+
+
+@dataclass(frozen=True)
+class Preparation:
+    degree: int = declare(
+        1, "Polynomial degree", "1 fits a straight line; higher degrees add x², x³ and so on.", low=1, high=10
+    )
+    test_share: float = declare(
+        0.0,
+        "Held-out share",
+        "Rows kept out of training, to see how the model does on data it has not met.",
+        low=0,
+        high=0.9,
+        stops=(0, 0.1, 0.2, 0.25, 0.3, 0.4, 0.5),
+    )
+    seed: int = declare(0, "Split seed", "Chooses which rows are held out.", low=0, high=MAX_SEED)
+
+    def __post_init__(self) -> None:
+        validate(self)
+
+
+class Dataset:
+    """The complete rows of the chosen columns, as numbers, split into `train` and `test`."""
+
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        target: Hashable,
+        features: Iterable[Hashable] | str,
+        degree: int = 1,
+        test_share: float = 0.0,
+        seed: int = 0,
+    ) -> None:
+        self.preparation = Preparation(degree, test_share, seed)
+        self.target = str(target)
+        self.features = [features] if isinstance(features, str) else [str(name) for name in features]
+        _check_choice(frame, self.target, self.features)
+        # Holding a copy makes pandas copy on write, so the caller's later edits cannot reach our views.
+        self.frame = frame.copy(deep=False)
+        self.notes: list[str] = []
+
+        read = [_read(self.frame, name) for name in (*self.features, self.target)]
+        if read[-1][0].kind == "category":
+            raise InputError(f'The target "{self.target}" holds text. Choose a column of numbers.')
+        positions = self._complete_rows(read)
+        read = [_keep(column, values, positions) for column, values in read]
+        *values, y = (values for _, values in read)
+        self.train, self.test = self._split(Rows(values, y, positions))
+
+        *described, described_target = (
+            _describe(column, x)
+            for (column, _), x in zip(read, (*self.train.values, self.train.y), strict=True)
+        )
+        if described_target.low == described_target.high:
+            raise InputError(
+                f'The target "{self.target}" is constant: it is {described_target.low:g} in every training '
+                "row, so there is nothing to predict."
+            )
+        degree = self.preparation.degree
+        described = [f if f.kind == "category" else replace(f, degree=degree) for f in described]
+        self.basis = _within_limit(Basis(tuple(described), described_target, intercept=True))
+        self._designs: dict[bool, Design] = {}
+        self._lock = threading.Lock()
+
+    def design(self, intercept: bool = True) -> Design:
+        """The rows reduced to their triangular factor. Computed once."""
+        with self._lock:
+            if intercept not in self._designs:
+                basis = self.basis if intercept else _within_limit(_through_origin(self.basis))
+                self._designs[intercept] = reduce_rows(basis, self.train, self.test)
+            return self._designs[intercept]
+
+    def labels(self, rows: Rows) -> pd.Index:
+        """The frame's index labels of `train`, `test` or a part of either."""
+        return self.frame.index if rows.positions is None else self.frame.index[rows.positions]
+
+    def _complete_rows(self, read: list[tuple[Feature, Array]]) -> np.ndarray | None:
+        """Positions of the rows that have every chosen value, or None if all do."""
+        total = len(self.frame)
+        with np.errstate(all="ignore"):
+            gaps = {column.name: ~np.isfinite(x) for column, x in read if not np.isfinite(x.sum())}
+        causes = ", ".join(f'{gap.sum():,} in "{name}"' for name, gap in gaps.items() if gap.any())
+        positions = np.flatnonzero(~np.any(list(gaps.values()), axis=0)) if causes else None
+        kept = total if positions is None else len(positions)
+        if kept < 2:
+            cause = f" Missing or infinite values: {causes}." if causes else ""
+            raise InputError(f"A fit needs at least 2 complete rows, and there are {kept}.{cause}")
+        if causes:
+            dropped = count(total - kept, "row")
+            self.notes.append(f"Dropped {dropped} of {total:,} for missing or infinite values ({causes}).")
+        return positions
+
+    def _split(self, rows: Rows) -> tuple[Rows, Rows | None]:
+        share = self.preparation.test_share
+        if not share:
+            return rows, None
+        held_out = max(1, round(share * len(rows)))
+        if len(rows) - held_out < 2:
+            raise InputError(f"Holding out {share:.0%} of {len(rows)} rows leaves fewer than 2 to train on.")
+        # NumPy promises never to change RandomState's stream, so a shared link keeps its split.
+        is_test = np.zeros(len(rows), bool)
+        is_test[np.random.RandomState(self.preparation.seed).permutation(len(rows))[:held_out]] = True
+        return rows.take(np.flatnonzero(~is_test)), rows.take(np.flatnonzero(is_test))
+
+
+def _check_choice(frame: pd.DataFrame, target: str, features: list[str]) -> None:
+    if not isinstance(frame, pd.DataFrame):
+        raise InputError(f"Expected a pandas DataFrame, such as table.frame, not {type(frame).__name__}.")
+    if len(frame) > MAX_ROWS:
+        raise InputError(f"The table has {len(frame):,} rows; the limit is {MAX_ROWS:,} rows.")
+    if not features:
+        raise InputError("Choose at least one feature.")
+    if len(features) > MAX_TERMS:
+        raise InputError(f"{len(features):,} features were chosen; the limit is {MAX_TERMS} model terms.")
+    if target in features:
+        raise InputError(f'"{target}" is the target, so it cannot also be a feature.')
+    for name in features:
+        if features.count(name) > 1:
+            raise InputError(f'The feature "{name}" is chosen twice.')
+    require_settled(frame, [target, *features])
+
+
+def _read(frame: pd.DataFrame, name: str) -> tuple[Feature, Array]:
+    column = find_column(frame, name)
+    kind = kind_of(column)
+    if kind != "category":
+        return Feature(name, kind), as_numbers(column, kind)
+    codes, levels = as_levels(column)
+    return Feature(name, kind, levels=tuple(levels)), codes
+
+
+def _keep(column: Feature, values: Array, positions: np.ndarray | None) -> tuple[Feature, Array]:
+    """Keep the complete rows, and only the levels that occur in them."""
+    if positions is None:
+        return column, values
+    if column.kind != "category":
+        return column, values[positions]
+    codes = values[positions].astype(int)
+    occurs = np.bincount(codes) > 0
+    levels = tuple(column.levels[level] for level in np.flatnonzero(occurs))
+    return replace(column, levels=levels), (np.cumsum(occurs) - 1.0)[codes]
+
+
+def _describe(column: Feature, values: Array) -> Feature:
+    """Choose the centre and scale that keep a column's powers well conditioned."""
+    if column.kind == "category":
+        if len(column.levels) > MAX_CATEGORIES:
+            raise InputError(
+                f'"{column.name}" is text with {len(column.levels):,} different values; the limit is '
+                f"{MAX_CATEGORIES} categories. It looks like a name or an ID, so leave it out."
+            )
+        return column
+    low, high = float(values.min()), float(values.max())
+    if max(-low, high) > MAX_MAGNITUDE or 0 < high - low < 1 / MAX_MAGNITUDE:
+        raise InputError(
+            f'"{column.name}" runs from {low:.3g} to {high:.3g}. Values above {MAX_MAGNITUDE:g} in size, or '
+            f"all within {1 / MAX_MAGNITUDE:g} of each other, cannot be squared safely. Change its unit."
+        )
+    if low == high:
+        return replace(column, low=low, high=high, centre=low)
+    # The mean, rounded so that (x − centre) reads well on screen.
+    mean = float(values.mean())
+    centre = round(mean, 1 - math.floor(math.log10(2 * min(mean - low, high - mean) or high - low))) + 0.0
+    return _centred(replace(column, low=low, high=high), centre)
+
+
+def _centred(column: Feature, centre: float) -> Feature:
+    if column.kind == "category":
+        return column
+    reach = max(abs(column.low - centre), abs(column.high - centre))
+    # Dividing by a power of two loses no digit.
+    return replace(column, centre=centre, scale=2.0 ** math.frexp(reach)[1])
+
+
+def _through_origin(basis: Basis) -> Basis:
+    """Centring would smuggle an intercept in, and the first category has no intercept to stand for it."""
+    first = next((feature for feature in basis.features if feature.kind == "category"), None)
+    features = (replace(f, has_baseline=False) if f is first else _centred(f, 0.0) for f in basis.features)
+    return Basis(tuple(features), _centred(basis.target, 0.0), intercept=False)
+
+
+def _within_limit(basis: Basis) -> Basis:
+    if len(basis.terms) > MAX_TERMS:
+        raise InputError(
+            f"These features make {len(basis.terms):,} model terms; the limit is {MAX_TERMS} terms. "
+            "Choose fewer features or a lower degree."
+        )
+    return basis

@@ -1,0 +1,198 @@
+"""How a column of the user's table becomes numbers, and how those numbers become model terms."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from linreg_core.errors import InputError
+
+Array = NDArray[np.float64]
+Kind = Literal["number", "date", "category"]
+
+_NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
+_DATED = {"datetime64", "datetime", "date"}
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def find_column(frame: pd.DataFrame, name: str) -> pd.Series:
+    positions = [position for position, label in enumerate(frame.columns) if str(label) == name]
+    if len(positions) > 1:
+        raise InputError(f'The table has {len(positions)} columns named "{name}". Rename all but one.')
+    if not positions:
+        known = ", ".join(f'"{label}"' for label in frame.columns[:12])
+        more = " and more" if len(frame.columns) > 12 else ""
+        raise InputError(f'The table has no column "{name}". It has {known or "no columns"}{more}.')
+    return frame.iloc[:, positions[0]]
+
+
+def kind_of(column: pd.Series) -> Kind:
+    inferred = pd.api.types.infer_dtype(column)
+    return "number" if inferred in _NUMERIC else "date" if inferred in _DATED else "category"
+
+
+def as_numbers(column: pd.Series, kind: Kind) -> Array:
+    """Floats, with NaN where a value is missing. Dates count days since 1970-01-01."""
+    if column.dtype == np.float64:
+        return column.to_numpy()
+    if kind == "date" and kind_of(column) != "number":
+        moments = pd.to_datetime(column, format="ISO8601", utc=True).dt.tz_localize(None)
+        return (moments.to_numpy("datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "D")
+    if kind_of(column) == "date":
+        raise ValueError("it holds dates")
+    return pd.to_numeric(column).to_numpy(np.float64, na_value=np.nan)
+
+
+def as_levels(column: pd.Series) -> tuple[Array, list[str]]:
+    """Each row's position among the column's sorted values as text (NaN if missing), and those values."""
+    codes, values = pd.factorize(column)
+    # A reader that finds only "1" and "2" in a column of categories takes them for 1.0 and 2.0.
+    texts = [str(int(v)) if isinstance(v, float) and v.is_integer() else str(v) for v in values.tolist()]
+    levels = sorted(set(texts))
+    position = {level: index for index, level in enumerate(levels)}
+    return np.array([*(position[text] for text in texts), np.nan])[codes], levels
+
+
+def power_name(base: str, power: int) -> str:
+    return base if power == 1 else base + str(power).translate(_SUPERSCRIPTS)
+
+
+@dataclass(frozen=True)
+class Feature:
+    """One column as a model sees it. `low` and `high` are its range over the training rows."""
+
+    name: str
+    kind: Kind
+    low: float = 0.0
+    high: float = 1.0
+    centre: float = 0.0
+    scale: float = 1.0
+    degree: int = 1
+    levels: tuple[str, ...] = ()
+    has_baseline: bool = True  # the first level gets no indicator
+
+    @property
+    def indicated(self) -> range:
+        """Positions of the levels that have an indicator."""
+        return range(self.has_baseline, len(self.levels))
+
+    @property
+    def input_names(self) -> list[str]:
+        if self.kind == "category":
+            return [f"{self.name} = {self.levels[level]}" for level in self.indicated]
+        return [self.name]
+
+    def read(self, frame: pd.DataFrame) -> Array:
+        """One float for each row: the number, the day or the level's position. NaN if missing."""
+        column = find_column(frame, self.name)
+        if self.kind != "category":
+            try:
+                return as_numbers(column, self.kind)
+            except (ValueError, TypeError) as error:
+                wanted = "dates such as 2021-03-04" if self.kind == "date" else "numbers"
+                cause = str(error).splitlines()[0][:80].rstrip(".")
+                raise InputError(f'"{self.name}" must hold {wanted}: {cause}.') from None
+        codes, levels = as_levels(column)
+        for level in levels:
+            if level not in self.levels:
+                raise InputError(
+                    f'"{self.name}" holds "{level}", a category that the model has not seen. '
+                    f"It knows {', '.join(self.levels)}."
+                )
+        known = np.array([*map(self.levels.index, levels), np.nan])
+        return known[np.nan_to_num(codes, nan=-1).astype(int)]
+
+    def inputs(self, values: Array) -> list[Array]:
+        if self.kind == "category":
+            return [np.where(np.isnan(values), np.nan, values == level) for level in self.indicated]
+        return [values]
+
+
+class Term(NamedTuple):
+    """((inputs[:, input] - centre) / scale) ** power"""
+
+    name: str
+    input: int
+    power: int
+    centre: float
+    scale: float
+    feature: int
+
+
+@dataclass(frozen=True)
+class Basis:
+    """Columns -> inputs (raw numbers, days, 0/1 indicators) -> terms (centred, scaled powers)."""
+
+    features: tuple[Feature, ...]
+    target: Feature
+    intercept: bool
+    spread: float = 1.0  # the target's standard deviation over the training rows
+
+    @cached_property
+    def input_names(self) -> list[str]:
+        return [name for feature in self.features for name in feature.input_names]
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        inputs = [
+            (at, feature, name) for at, feature in enumerate(self.features) for name in feature.input_names
+        ]
+        return [
+            Term(power_name(name, power), position, power, feature.centre, feature.scale, at)
+            for position, (at, feature, name) in enumerate(inputs)
+            for power in range(1, feature.degree + 1)
+        ]
+
+    def read(self, frame: pd.DataFrame) -> list[Array]:
+        return [feature.read(frame) for feature in self.features]
+
+    def inputs(self, values: Sequence[Array]) -> list[Array]:
+        """One array for each name in `input_names`, from one for each feature."""
+        return [
+            x for feature, column in zip(self.features, values, strict=True) for x in feature.inputs(column)
+        ]
+
+    def matrix(self, values: Sequence[Array], target: Array | None = None) -> Array:
+        """Columns [1, terms], followed by the centred and scaled target if there is one."""
+        inputs = self.inputs(values)
+        matrix = np.empty((len(values[0]), 1 + len(self.terms) + (target is not None)), order="F")
+        matrix[:, 0] = 1
+        for at, term in enumerate(self.terms, start=1):
+            column = matrix[:, at]
+            if term.power == 1:
+                np.subtract(inputs[term.input], term.centre, out=column)
+                column *= 1 / term.scale
+            else:
+                np.multiply(matrix[:, at - 1], matrix[:, at - term.power + 1], out=column)
+        if target is not None:
+            matrix[:, -1] = (target - self.target.centre) / self.target.scale
+        return matrix
+
+    def to_powers(self, centres: Sequence[float] | None = None) -> Array:
+        """The matrix that takes [bias, weights] to [intercept, coefficients of (x - centre)ᵏ].
+
+        `centres` has one value for each term. Without it the coefficients are those of plain xᵏ.
+        """
+        return self._substitute(centres, inverse=False)
+
+    def from_powers(self, centres: Sequence[float] | None = None) -> Array:
+        """The inverse of `to_powers`."""
+        return self._substitute(centres, inverse=True)
+
+    def _substitute(self, centres: Sequence[float] | None, inverse: bool) -> Array:
+        """Expand each (a·u + b)ᵏ by the binomial theorem."""
+        change = np.eye(1 + len(self.terms))
+        with np.errstate(all="ignore"):
+            for at, term in enumerate(self.terms, start=1):
+                shift = np.float64(term.centre - (0.0 if centres is None else centres[at - 1]))
+                scale = np.float64(term.scale)
+                a, b = (scale, shift) if inverse else (1 / scale, -shift / scale)
+                for k in range(term.power + 1):
+                    row = at - term.power + k if k else 0
+                    change[row, at] = math.comb(term.power, k) * a**k * b ** (term.power - k)
+        return change

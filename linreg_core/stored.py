@@ -1,0 +1,56 @@
+"""Reading what users stored: versioned JSON that may be truncated, edited or from a later release."""
+
+import dataclasses
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from linreg_core.errors import InputError
+from linreg_core.limits import MAX_FILE_BYTES
+
+T = TypeVar("T")
+
+
+@contextmanager
+def reading(what: str) -> Iterator[None]:
+    """Turn any fault in stored content into an InputError about `what`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"This {what} cannot be opened. {error}") from None
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        raise InputError(f"This {what} cannot be opened: it is cut short or has been edited.") from None
+
+
+def parse(content: bytes, format: str, version: int) -> dict[str, Any]:
+    """The JSON object in `content`, once it is known to be of this format and no later than `version`."""
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"It is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
+    document = json.loads(content)
+    if not isinstance(document, dict) or document.get("format") != format:
+        raise InputError(f"It is not a {format}.")
+    require_version(document["version"], version)
+    return document
+
+
+def require_version(found: int, newest: int) -> None:
+    expect(type(found) is int and found >= 1)
+    if found > newest:
+        raise InputError(
+            f"It was made by a newer Linreg Lab (format version {found}; this one reads up to {newest}). "
+            "Upgrade to open it."
+        )
+
+
+def expect(condition: object) -> None:
+    if not condition:
+        raise ValueError("unexpected content")
+
+
+def build(kind: type[T], fields: dict[str, Any]) -> T:
+    """A dataclass from all of its fields. A default never fills a gap, since defaults may change."""
+    expect(fields.keys() == {field.name for field in dataclasses.fields(kind)})  # type: ignore[arg-type]
+    return kind(
+        **{name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
+    )

@@ -1,0 +1,126 @@
+"""Every training setting, declared once."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from linreg_core.declared import MAX_SEED, declarations, declare, log_stops, validate
+from linreg_core.errors import InputError
+from linreg_core.limits import MAX_ROWS
+from linreg_core.training.optimizers import OPTIMIZERS
+
+_PENALTY_STOPS = (0, *log_stops(-4, 1, (1, 2, 5)))
+_DECAY_STOPS = (0, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99, 0.999)
+
+
+def _decay(default: float | None, label: str, help: str, **more: Any) -> Any:
+    return declare(default, label, help, kind=float, low=0, high=0.999999, stops=_DECAY_STOPS, **more)
+
+
+@dataclass(frozen=True)
+class Settings:
+    optimizer: str = declare(
+        "sgd",
+        "Optimizer",
+        "The rule that turns each gradient into a step.",
+        choices={name: optimizer.label for name, optimizer in OPTIMIZERS.items()},
+    )
+    learning_rate: float = declare(
+        0.1,
+        "Learning rate",
+        "The size of each step. Too small crawls; too large overshoots and explodes.",
+        low=1e-30,
+        high=1e6,
+        stops=log_stops(-6, 1),
+    )
+    epochs: int = declare(
+        200,
+        "Epochs",
+        "How many times training passes over all the rows.",
+        low=1,
+        high=100_000,
+        stops=(1, 2, 3, 4, 5, 7, *map(int, log_stops(1, 4, (1, 1.5, 2, 3, 4, 5, 6, 8)))),
+    )
+    batch_size: int | None = declare(
+        None,
+        "Batch size",
+        "Rows used for each step. Small batches take many noisy steps in an epoch.",
+        kind=int,
+        low=1,
+        high=MAX_ROWS,
+        stops=tuple(2**power for power in range(13)),
+        unset="All rows",
+    )
+    scaling: str = declare(
+        "decorrelate",
+        "Scaling",
+        "Decorrelating makes the loss a round bowl. Standardizing only evens out each term's spread.",
+        choices={"decorrelate": "Decorrelate", "standardize": "Standardize", "none": "None"},
+    )
+    intercept: bool = declare(True, "Intercept", "Without it the line must pass through the origin.")
+    l1: float = declare(
+        0.0,
+        "L1 penalty",
+        "Pulls weights toward zero. A proximal optimizer takes weak ones exactly to zero.",
+        low=0,
+        high=1e12,
+        stops=_PENALTY_STOPS,
+    )
+    l2: float = declare(
+        0.0, "L2 penalty", "Shrinks all weights, the large ones most.", low=0, high=1e12, stops=_PENALTY_STOPS
+    )
+    # Or (coefficients, intercept) in the data's units; see `Model.as_start` for a third part, the centres.
+    start: str | tuple[Any, ...] = declare(
+        "random",
+        "Start",
+        "The optimizer's weights before the first step.",
+        choices={"random": "Random", "zeros": "Zeros", "ones": "Ones"},
+    )
+    seed: int = declare(0, "Seed", "Chooses the random start and the order of batches.", low=0, high=MAX_SEED)
+    momentum: float = _decay(0.9, "Momentum μ", "The share of the last step that carries into the next.")
+    beta_1: float = _decay(0.9, "Beta 1", "How long the average of the gradient remembers.")
+    beta_2: float = _decay(0.999, "Beta 2", "How long the measure of the gradient's size remembers.")
+    rho: float | None = _decay(
+        None,
+        "Rho",
+        "How long the average of the squared gradient remembers: usually 0.9 for RMSprop, 0.95 for Adadelta.",
+        unset="Usual",
+    )
+
+    def __post_init__(self) -> None:
+        validate(self, skip=("start",))
+        named = isinstance(self.start, str)
+        start = declarations(self)["start"].check(self.start) if named else _given_start(self.start)
+        object.__setattr__(self, "start", start)
+
+    @property
+    def penalised(self) -> bool:
+        return bool(self.l1 or self.l2)
+
+    @property
+    def extras(self) -> dict[str, float]:
+        """The values of the settings that only some optimizers read."""
+        rho = OPTIMIZERS[self.optimizer].default_rho if self.rho is None else self.rho
+        return {"momentum": self.momentum, "beta_1": self.beta_1, "beta_2": self.beta_2, "rho": rho}
+
+    @property
+    def optimizer_label(self) -> str:
+        if self.optimizer == "sgd" and self.batch_size is not None:
+            return "Stochastic gradient descent"
+        return OPTIMIZERS[self.optimizer].label
+
+
+def _given_start(start: Any) -> tuple[Any, ...]:
+    try:
+        coefficients, intercept, *centres = (np.asarray(part, float).ravel() for part in start)
+        valid = len(intercept) == 1 and [len(part) for part in centres] in ([], [len(coefficients)])
+        valid = valid and np.isfinite(np.concatenate([coefficients, intercept, *centres])).all()
+    except (TypeError, ValueError, OverflowError):
+        valid = False
+    if not valid:
+        raise InputError(
+            'Start must be "random", "zeros", "ones", or (coefficients, intercept) in finite numbers, '
+            f"not {start!r:.60}."
+        )
+    return (tuple(coefficients.tolist()), intercept.item(), *(tuple(part.tolist()) for part in centres))
