@@ -1,0 +1,1 @@
+"""Run -> statistics, diagnostics, landscapes, races and sweeps."""

@@ -1,0 +1,121 @@
+"""Is the fit any good, and what does it say?"""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from linreg_core.analysis.findings import Finding, find
+from linreg_core.analysis.inference import Inference
+from linreg_core.analysis.influence import Influence
+from linreg_core.analysis.prediction import predict_table
+from linreg_core.data.features import Array
+from linreg_core.errors import InputError
+from linreg_core.training.model import Model
+from linreg_core.training.run import Run
+from linreg_core.words import figure
+
+
+class Evaluation:
+    """`metrics`, `coefficients` and `residuals` describe the trained model.
+
+    `inference` and `influence` describe the exact least-squares fit of the same rows.
+    """
+
+    def __init__(self, run: Run) -> None:
+        if run.outcome.status == "diverged":
+            raise InputError("This run diverged, so there is no model to evaluate. Lower the learning rate.")
+        self.run = run
+        self.inference = Inference(run.problem.design)
+
+    @property
+    def is_least_squares(self) -> bool:
+        """Whether the trained model is the exact fit, so that `inference` applies to it."""
+        return self.run.outcome.status == "converged" and not self.run.settings.penalised
+
+    @cached_property
+    def residuals(self) -> Array:
+        rows = self.run.data.train
+        return rows.y - self.run.model.predict_values(rows.values)
+
+    @cached_property
+    def metrics(self) -> pd.DataFrame:
+        """Indexed by (rows, predictor). The baseline always guesses the mean of the training rows."""
+        train, test = self.run.data.train, self.run.data.test
+        parts = {"training": (train.y, self.residuals)}
+        if test is not None:
+            parts["held out"] = (test.y, test.y - self.run.model.predict_values(test.values))
+        scores = {}
+        for name, (y, residuals) in parts.items():
+            variance = y.var() or np.nan
+            for predictor, errors in (("model", residuals), ("mean", y - train.y.mean())):
+                mse = np.mean(errors**2)
+                scores[name, predictor] = (mse, np.sqrt(mse), np.abs(errors).mean(), 1 - mse / variance)
+        index = pd.MultiIndex.from_tuples(scores, names=["rows", "predictor"])
+        return pd.DataFrame(scores.values(), index, ["mse", "rmse", "mae", "r_squared"])
+
+    @cached_property
+    def coefficients(self) -> pd.DataFrame:
+        trained, exact = self.run.model, self.inference.model
+        columns = {
+            "trained": [trained.intercept, *trained.coefficients],
+            "exact": [exact.intercept, *exact.coefficients],
+            "reading": _readings(trained, self.run.problem.design.kept),
+        }
+        return pd.DataFrame(columns, ["intercept", *trained.coefficients.index]).iloc[
+            int(not trained.basis.intercept) :
+        ]
+
+    @cached_property
+    def influence(self) -> Influence:
+        return Influence(self.inference, self.run.data.train)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return find(self.run, self.inference, self.influence)
+
+    def predict(self, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
+        """Predictions of the trained model, with intervals if it is the least-squares fit."""
+        return predict_table(self.run.model, frame, self.inference if self.is_least_squares else None, level)
+
+
+def evaluate(run: Run) -> Evaluation:
+    return Evaluation(run)
+
+
+def _readings(model: Model, kept: list[int]) -> list[str]:
+    """A sentence for the intercept and for each coefficient."""
+    basis, target = model.basis, model.basis.target.name
+    origin = " and ".join(
+        words
+        for kind, words in (
+            ("number", "every number is 0" if len(basis.features) > 1 else f"{basis.features[0].name} is 0"),
+            ("date", "the date is 1970-01-01"),
+            ("category", "each category is its baseline"),
+        )
+        if any(feature.kind == kind for feature in basis.features)
+    )
+    outside = any(not feature.low <= 0 <= feature.high for feature in basis.features)
+    readings = [
+        f"Predicted {target} is {figure(model.intercept)} where {origin}{', outside the data' * outside}."
+    ]
+    others = ", other things equal" * (len(basis.features) > 1)
+    for column, (term, value) in enumerate(zip(basis.terms, model.coefficients, strict=True), start=1):
+        feature = basis.features[term.feature]
+        change = f"{figure(abs(value))} {'less' if value < 0 else 'more'} {target}"
+        unit = "day" if feature.kind == "date" else "unit"
+        if column not in kept:
+            reading = "Dropped: it adds nothing to the earlier terms."
+        elif feature.kind == "category" and feature.has_baseline:
+            reading = f"{term.name} goes with {change} than {feature.levels[0]}{others}."
+        elif feature.kind == "category":
+            reading = f"{term.name} has its own intercept, {figure(value)}."
+        elif feature.degree == 1:
+            reading = f"One {unit} more of {feature.name} goes with {change}{others}."
+        else:
+            reading = (
+                f"Adds {figure(value)} × {term.name} to {target}. The powers of {feature.name} "
+                "act together, so read them as one curve."
+            )
+        readings.append(reading)
+    return readings
