@@ -1,0 +1,130 @@
+"""An experiment as versioned JSON. Files and links hold this same document."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from linreg_core.data.dataset import Preparation
+from linreg_core.data.features import kind_of
+from linreg_core.data.generator import Recipe
+from linreg_core.data.reading import Table
+from linreg_core.errors import InputError
+from linreg_core.experiment.experiment import Experiment, Racer, Selection, View
+from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload
+from linreg_core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
+from linreg_core.stored import build, expect, parse, reading
+from linreg_core.training.settings import Settings
+
+FORMAT, VERSION = "Linreg Lab experiment", 1
+
+_KINDS: dict[str, type] = {"generated": Recipe, "sample": Sample, "points": Points, "absent": Absent}
+_DTYPES = {"number": "float64", "date": "datetime64[us]", "category": "str"}
+_WHOLE_TABLE_CELLS = 1_000_000  # a larger table is saved without its unused columns
+_MAX_CELLS = 5_000_000  # about what fits in a file that can be opened again
+
+
+def to_json(experiment: Experiment, unused_columns: bool) -> bytes:
+    selection = experiment.selection
+    document = {
+        "format": FORMAT,
+        "version": VERSION,
+        "source": _write_source(selection, unused_columns),
+        "target": selection.target,
+        "features": selection.features,
+        "preparation": asdict(selection.preparation),
+        "settings": asdict(experiment.settings),
+        "race": [asdict(racer) for racer in experiment.race],
+        "view": asdict(experiment.view),
+    }
+    return json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
+
+
+def from_json(content: bytes) -> Experiment:
+    document = parse(content, FORMAT, VERSION)
+    target, features = document["target"], tuple(document["features"])
+    expect(len(features) <= MAX_COLUMNS and all(isinstance(name, str) for name in (target, *features)))
+    return Experiment(
+        Selection(
+            _read_source(document["source"]), target, features, build(Preparation, document["preparation"])
+        ),
+        build(Settings, document["settings"]),
+        tuple(build(Racer, racer) for racer in document["race"]),
+        build(View, document["view"]),
+    )
+
+
+def save_experiment(experiment: Experiment) -> bytes:
+    check_savable(experiment)
+    content = to_json(experiment, unused_columns=True)
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"The experiment file would pass the limit of {MAX_FILE_BYTES // 2**20} MB.")
+    return content
+
+
+def check_savable(experiment: Experiment) -> None:
+    source = experiment.selection.source
+    if isinstance(source, Upload):
+        values = len(source.table.frame) * (1.5 + len(experiment.selection.features))
+        if values > _MAX_CELLS:
+            raise InputError(
+                f"This data is too large for an experiment file, whose limit is {MAX_FILE_BYTES // 2**20} MB. "
+                "Send the link together with the data file instead."
+            )
+
+
+def open_experiment(content: bytes) -> Experiment:
+    with reading("experiment file"):
+        return from_json(content)
+
+
+def _write_source(selection: Selection, unused_columns: bool) -> dict[str, Any]:
+    source = selection.source
+    if not isinstance(source, Upload):
+        return {
+            "kind": next(name for name, kind in _KINDS.items() if isinstance(source, kind)),
+            **asdict(source),
+        }
+    table = source.table
+    whole = unused_columns and table.frame.size <= _WHOLE_TABLE_CELLS
+    # An unsettled column stays out: opened without its question, it would be misread in silence.
+    names = [
+        n
+        for n in table.frame
+        if (whole or n in (selection.target, *selection.features)) and n not in table.questions
+    ]
+    return {
+        "kind": "table",
+        "name": source.name,
+        "pasted": source.pasted,
+        "row_steps": np.diff(table.source_rows, prepend=0).tolist(),
+        "columns": [_write_column(name, table.frame[name]) for name in names],
+    }
+
+
+def _write_column(name: str, column: pd.Series) -> dict[str, Any]:
+    kind = kind_of(column)
+    present = np.isfinite(column) if kind == "number" else column.notna()
+    values = column if kind == "number" else column.astype("str")
+    return {"name": name, "type": kind, "values": values.astype(object).where(present, None).tolist()}
+
+
+def _read_source(fields: dict[str, Any]) -> Source:
+    kind = fields.pop("kind")
+    if kind != "table":
+        source: Source = build(_KINDS[kind], fields)
+        if isinstance(source, Absent):
+            expect(
+                type(source.width) is int
+                and all(type(at) is int and 0 <= at < source.width for at in source.columns)
+            )
+        return source
+    rows, columns = np.cumsum(np.array(fields["row_steps"], np.int64)), fields["columns"]
+    if len(rows) > MAX_ROWS or len(columns) > MAX_COLUMNS:
+        raise InputError(f"Its table passes the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns.")
+    expect(all(isinstance(c["name"], str) and len(c["values"]) == len(rows) for c in columns))
+    frame = pd.DataFrame({c["name"]: pd.Series(c["values"], dtype=_DTYPES[c["type"]]) for c in columns})
+    expect(isinstance(fields["name"], str) and 0 < len(frame.columns) == len(columns))
+    return Upload(fields["name"], Table(frame, [], rows, (), None, {}), pasted=bool(fields["pasted"]))

@@ -1,0 +1,147 @@
+"""The experiment itself."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+import pandas as pd
+
+from linreg_core.data.dataset import Dataset, Preparation
+from linreg_core.data.generator import Recipe
+from linreg_core.data.profile import suggest_columns
+from linreg_core.data.samples import sample_info
+from linreg_core.declared import declarations, declare, validate
+from linreg_core.errors import InputError
+from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload
+from linreg_core.limits import MAX_RACERS, MAX_TERMS
+from linreg_core.training.settings import Settings
+
+HIDEABLE = {
+    "optimizer": "Optimizer",
+    "learning_rate": "Learning rate",
+    "epochs": "Epochs",
+    "more": "More settings",
+    "tools": "Chart tools",
+    "landscape": "Landscape",
+    "buttons": "Download and Share",
+    "pages": "Other pages",
+}
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A source and what to predict from what."""
+
+    source: Source = field(default_factory=Recipe)
+    target: str = "y"
+    features: tuple[str, ...] = ("x",)
+    preparation: Preparation = field(default_factory=Preparation)
+
+    @classmethod
+    def of(cls, source: Source, earlier: "Selection | None" = None) -> "Selection":
+        """The natural first choice of columns. An upload keeps an `earlier` choice that still applies."""
+        match source:
+            case Recipe():
+                return cls(source, "y", tuple(source.feature_names))
+            case Sample():
+                return cls(source, sample_info(source.name).target, sample_info(source.name).features)
+            case Points():
+                return cls(source, source.y_name, (source.x_name,))
+            case Upload():
+                return cls._of_upload(source, earlier)
+        return cls(source, "", ())
+
+    @classmethod
+    def _of_upload(cls, upload: Upload, earlier: "Selection | None") -> "Selection":
+        names = list(upload.table.frame.columns)
+        if earlier and isinstance(earlier.source, Absent):
+            if earlier.source.columns and earlier.source.width == len(names):
+                target, *features = (names[position] for position in earlier.source.columns)
+                return cls(upload, target, tuple(features), earlier.preparation)
+        elif earlier and earlier.features and {earlier.target, *earlier.features} <= set(names):
+            return replace(earlier, source=upload)
+        target, feature = suggest_columns(upload.table.frame, tuple(upload.table.questions))
+        return cls(upload, target, (feature,))
+
+    def dataset(self, frame: pd.DataFrame) -> Dataset:
+        return Dataset(frame, self.target, self.features, **asdict(self.preparation))
+
+
+@dataclass(frozen=True)
+class Racer:
+    """What may differ between the runs of a race. The rest comes from the experiment's settings."""
+
+    optimizer: str
+    learning_rate: float
+    batch_size: int | None = None
+    scaling: str = "decorrelate"
+
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            object.__setattr__(self, name, declarations(Settings)[name].check(value))
+
+    def apply(self, settings: Settings) -> Settings:
+        return replace(settings, **asdict(self))
+
+
+@dataclass(frozen=True)
+class View:
+    """What the player shows."""
+
+    log_loss: bool = declare(False, "Log loss", "Puts the loss on a logarithmic axis.")
+    residuals: str = declare(
+        "none",
+        "Residuals",
+        "Draws each point's error.",
+        choices={"none": "Off", "lines": "Lines", "squares": "Squares"},
+    )
+    this_step: bool = declare(False, "This step", "Shows the update rule with this epoch's numbers.")
+    across: int = declare(1, "Across", "Which weight runs across the landscape.", low=0, high=MAX_TERMS)
+    up: int = declare(0, "Up", "Which weight runs up the landscape.", low=0, high=MAX_TERMS)
+    hidden: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        validate(self)
+        if not isinstance(self.hidden, tuple) or not set(self.hidden) <= set(HIDEABLE):
+            raise InputError(f"Only these can be hidden: {', '.join(HIDEABLE)}.")
+
+
+OPENING_RACE = (
+    Racer("sgd", 0.03),
+    Racer("momentum", 0.03),
+    Racer("nesterov", 0.03),
+    Racer("adagrad", 0.3),
+    Racer("rmsprop", 0.03),
+    Racer("adam", 0.1),
+)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    selection: Selection = field(default_factory=Selection)
+    settings: Settings = field(default_factory=Settings)
+    race: tuple[Racer, ...] = OPENING_RACE
+    view: View = field(default_factory=View)
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.race) <= MAX_RACERS:
+            raise InputError(f"A race takes 1 to {MAX_RACERS} runs, not {len(self.race)}.")
+
+    def with_settings(self, **changes: Any) -> "Experiment":
+        settings = replace(self.settings, **changes)
+        if settings.intercept != self.settings.intercept:  # that can change the number of terms
+            settings = without_hand_set_start(settings)
+        return replace(self, settings=settings)
+
+    def with_selection(self, selection: Selection) -> "Experiment":
+        """A start set by hand belongs to the data and terms that it was set on."""
+        if selection == self.selection:
+            return self
+        return replace(self, selection=selection, settings=without_hand_set_start(self.settings))
+
+    @property
+    def racers(self) -> list[Settings]:
+        return [racer.apply(self.settings) for racer in self.race]
+
+
+def without_hand_set_start(settings: Settings) -> Settings:
+    return settings if isinstance(settings.start, str) else replace(settings, start="random")

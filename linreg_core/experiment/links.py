@@ -1,0 +1,97 @@
+"""An experiment as a query string: `v` is the format version, `e` the compressed document."""
+
+import base64
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+
+from linreg_core.errors import InputError
+from linreg_core.experiment.document import VERSION, from_json, to_json
+from linreg_core.experiment.experiment import Experiment, Selection, without_hand_set_start
+from linreg_core.experiment.sources import Absent, Upload, is_private
+from linreg_core.limits import MAX_LINK_CHARACTERS
+from linreg_core.stored import expect, reading, require_version
+
+_MAX_DOCUMENT_BYTES = 500_000
+_MAX_CELLS = 20_000
+
+# Text that the compressor may refer to, which makes links short enough for a coarse QR code.
+# It is part of the format, not a list of defaults: never edit it.
+_DICTIONARY = (
+    b'"kind":"table","name":"","pasted":false,"row_steps":[2,1,1,1],"columns":[{"name":"","type":"number",'
+    b'"values":[{"kind":"absent","columns":[],"width":0,"too_large":false}{"kind":"points","x":[],"y":[],'
+    b'"x_name":"x","y_name":"y","x_is_date":false,"private":false}{"kind":"sample","name":"standardize"zeros'
+    b'{"format":"Linreg Lab experiment","version":1,"source":{"kind":"generated","points":500,"slope":0.22,'
+    b'"intercept":0.78,"noise":0.1,"seed":0,"spread":0.5,"features":1,"correlation":0.0,"outliers":0.0,'
+    b'"curvature":0.0,"noise_growth":0.0},"target":"y","features":["x"],"preparation":{"degree":1,'
+    b'"test_share":0.0,"seed":0},"settings":{"optimizer":"sgd","learning_rate":0.1,"epochs":200,'
+    b'"batch_size":null,"scaling":"decorrelate","intercept":true,"l1":0.0,"l2":0.0,"start":"random","seed":0,'
+    b'"momentum":0.9,"beta_1":0.9,"beta_2":0.999,"rho":null},"race":[{"optimizer":"sgd","learning_rate":0.03,'
+    b'"batch_size":null,"scaling":"decorrelate"},{"optimizer":"momentum","learning_rate":0.03,'
+    b'"batch_size":null,"scaling":"decorrelate"},{"optimizer":"nesterov","learning_rate":0.03,'
+    b'"batch_size":null,"scaling":"decorrelate"},{"optimizer":"adagrad","learning_rate":0.3,'
+    b'"batch_size":null,"scaling":"decorrelate"},{"optimizer":"rmsprop","learning_rate":0.03,'
+    b'"batch_size":null,"scaling":"decorrelate"},{"optimizer":"adam","learning_rate":0.1,'
+    b'"batch_size":null,"scaling":"decorrelate"}],"view":{"log_loss":false,"residuals":"none",'
+    b'"this_step":false,"across":1,"up":0,"hidden":[]}}'
+)
+
+
+def to_query(experiment: Experiment, include_private: bool = False) -> dict[str, str]:
+    """Private data goes in only when asked for. Data that stays out, or does not fit, is marked absent."""
+    private = is_private(experiment.selection.source)
+    query = _whole(experiment) if include_private or not private else None
+    query = query or _whole(_without_data(experiment, too_large=not private))
+    if query is None:
+        raise InputError("These settings are too long for a link. Save an experiment file instead.")
+    return query
+
+
+def fits_in_link(experiment: Experiment) -> bool:
+    return _whole(experiment) is not None
+
+
+def from_query(query: Mapping[str, str]) -> Experiment | None:
+    """None if the address holds no experiment."""
+    if "v" not in query and "e" not in query:
+        return None
+    with reading("link"):
+        require_version(int(query["v"]), VERSION)
+        if len(query["e"]) > MAX_LINK_CHARACTERS:
+            raise InputError(f"It is longer than the limit of {MAX_LINK_CHARACTERS:,} characters.")
+        packed = base64.urlsafe_b64decode(query["e"] + "==")
+        expect(_as_text(packed) == query["e"])
+        unpacker = zlib.decompressobj(zdict=_DICTIONARY)
+        try:
+            content = unpacker.decompress(packed, _MAX_DOCUMENT_BYTES)
+        except zlib.error as error:  # zlib's checksum catches any edit
+            raise ValueError from error
+        expect(unpacker.eof and not unpacker.unused_data)
+        return from_json(content)
+
+
+def _whole(experiment: Experiment) -> dict[str, str] | None:
+    selection = experiment.selection
+    rows = len(selection.source.table.frame) if isinstance(selection.source, Upload) else 0
+    if rows * (1 + len(selection.features)) > _MAX_CELLS:
+        return None
+    content = to_json(experiment, unused_columns=False)
+    packer = zlib.compressobj(9, zdict=_DICTIONARY)
+    text = _as_text(packer.compress(content) + packer.flush())
+    fits = len(text) <= MAX_LINK_CHARACTERS and len(content) < _MAX_DOCUMENT_BYTES
+    return {"v": str(VERSION), "e": text} if fits else None
+
+
+def _as_text(packed: bytes) -> str:
+    return base64.urlsafe_b64encode(packed).decode().rstrip("=")
+
+
+def _without_data(experiment: Experiment, too_large: bool) -> Experiment:
+    selection, absent = experiment.selection, Absent(too_large=too_large)
+    if isinstance(selection.source, Upload):
+        names = selection.source.table.frame.columns
+        positions = names.get_indexer([selection.target, *selection.features])
+        absent = Absent(tuple(positions.tolist()) if positions.min() >= 0 else (), len(names))
+    # A hand-set start is a line through the data, so it stays out too.
+    settings = without_hand_set_start(experiment.settings)
+    return replace(experiment, selection=Selection(absent, "", (), selection.preparation), settings=settings)

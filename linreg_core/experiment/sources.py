@@ -1,0 +1,141 @@
+"""Where an experiment's data comes from. Each source has a `frame()` whose index numbers its rows."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from linreg_core.data.dataset import Dataset
+from linreg_core.data.features import as_numbers, kind_of
+from linreg_core.data.generator import Recipe
+from linreg_core.data.reading import Table, read_table
+from linreg_core.data.samples import load_sample, sample_info
+from linreg_core.errors import InputError
+from linreg_core.limits import MAX_DRAWN_POINTS
+from linreg_core.words import count
+
+
+@dataclass(frozen=True)
+class Sample:
+    name: str
+
+    def __post_init__(self) -> None:
+        sample_info(self.name)
+
+    def frame(self) -> pd.DataFrame:
+        return load_sample(self.name)
+
+
+@dataclass(frozen=True)
+class Points:
+    """Drawn or edited by hand. `private` if they began as an upload."""
+
+    x: tuple[float, ...] = ()
+    y: tuple[float, ...] = ()
+    x_name: str = "x"
+    y_name: str = "y"
+    x_is_date: bool = False  # x counts days since 1970-01-01
+    private: bool = False
+
+    def __post_init__(self) -> None:
+        if len(self.x) > MAX_DRAWN_POINTS:
+            raise InputError(f"The limit for points edited by hand is {MAX_DRAWN_POINTS}.")
+        points = np.array([self.x, self.y], float)
+        named = isinstance(self.x_name, str) and isinstance(self.y_name, str) and self.x_name != self.y_name
+        if points.ndim != 2 or not np.isfinite(points).all() or not named:
+            raise InputError("Each point needs two finite numbers, under two different names.")
+        if self.x_is_date and (np.abs(points[0]) > 700_000).any():
+            raise InputError("A date lies outside the years 100 to 3800.")
+        object.__setattr__(self, "x", tuple(points[0].tolist()))
+        object.__setattr__(self, "y", tuple(points[1].tolist()))
+
+    def frame(self) -> pd.DataFrame:
+        x = np.array(self.x, float)
+        dated = np.round(x * 86_400e3).astype("int64").astype("datetime64[ms]") if self.x_is_date else x
+        return pd.DataFrame({self.x_name: dated, self.y_name: np.array(self.y, float)})
+
+    def with_table(self, frame: pd.DataFrame) -> "Points":
+        """These points replaced by the complete rows of an edited `frame()`."""
+        complete = frame.dropna()
+        x = as_numbers(complete[self.x_name], "date" if self.x_is_date else "number")
+        y = as_numbers(complete[self.y_name], "number")
+        return Points(tuple(x), tuple(y), self.x_name, self.y_name, self.x_is_date, self.private)
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """A file or pasted cells. `content` is kept so that it can be read again with other `overrides`."""
+
+    name: str
+    table: Table
+    content: bytes | None = None
+    overrides: dict[str, Any] = field(default_factory=dict)
+    pasted: bool = False
+
+    @classmethod
+    def read(cls, name: str, content: bytes, overrides: dict[str, Any], pasted: bool = False) -> "Upload":
+        return cls(name, read_table(content, name=name, **overrides), content, overrides, pasted)
+
+    def frame(self) -> pd.DataFrame:
+        return self.table.frame.set_axis(self.table.source_rows)
+
+
+@dataclass(frozen=True)
+class Absent:
+    """Data that a link left out. `columns` holds the positions of the target and features."""
+
+    columns: tuple[int, ...] = ()
+    width: int = 0
+    too_large: bool = False  # left out for its size, not for privacy
+
+    def frame(self) -> pd.DataFrame:
+        if self.too_large:
+            raise InputError("This link's points were too many to fit in it. Open the saved experiment file.")
+        raise InputError(
+            "This experiment was made with an uploaded file or pasted cells, which links and reloads do not "
+            "keep. Add that file, or the saved experiment file, to go on with the same settings."
+        )
+
+
+Source = Recipe | Sample | Points | Upload | Absent
+
+
+def is_private(source: Source) -> bool:
+    return isinstance(source, Upload) or (isinstance(source, Points) and bool(source.private))
+
+
+def numbered_frame(source: Source) -> pd.DataFrame:
+    """The source's table, indexed by the row numbers that a person would look for."""
+    frame = source.frame()
+    return frame if isinstance(source, Upload) else frame.set_axis(pd.RangeIndex(1, len(frame) + 1))
+
+
+def title_of(source: Source) -> str:
+    match source:
+        case Recipe():
+            return count(source.points, "generated point")
+        case Sample():
+            return sample_info(source.name).title
+        case Points():
+            return count(len(source.x), "edited point" if source.private else "drawn point")
+        case Upload():
+            return source.name
+    return "No data"
+
+
+def can_edit(data: Dataset) -> bool:
+    one_axis = len(data.features) == 1 and data.basis.features[0].kind != "category"
+    rows = len(data.train) + len(data.test or ())
+    return one_axis and data.basis.target.kind == "number" and rows <= MAX_DRAWN_POINTS
+
+
+def as_points(source: Source, data: Dataset) -> Points:
+    """A small one-feature data set, ready to be edited by hand."""
+    x_name, y_name = data.features[0], data.target
+    frame = data.frame[[x_name, y_name]].replace([np.inf, -np.inf], np.nan)
+    if isinstance(source, Recipe):  # seventeen random digits a value would not fit in a link
+        frame = frame.apply(lambda column: column.round(3 - int(np.floor(np.log10(np.ptp(column) or 1)))))
+    return Points((), (), x_name, y_name, kind_of(frame[x_name]) == "date", is_private(source)).with_table(
+        frame
+    )
