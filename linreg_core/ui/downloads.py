@@ -1,0 +1,22 @@
+"""Download buttons that build their file when clicked."""
+
+from typing import Any
+
+import streamlit as st
+
+from linreg_core.export import FORMATS, export
+from linreg_core.training.run import Run
+
+
+def download_button(label: str, run: Run, format: str, **options: Any) -> None:
+    # The callable sees no session state, so it closes over the run that is on screen.
+    st.download_button(
+        label,
+        lambda: export(run, format),
+        FORMATS[format].file_name,
+        "application/octet-stream",
+        on_click="ignore",
+        icon=":material/download:",
+        key=f"download.{format}",
+        **options,
+    )

@@ -1,0 +1,32 @@
+"""Every use of Streamlit's private parts. tests/app/test_internals.py fails when one of them changes."""
+
+import gc
+
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx, script_runner
+
+
+def make_reruns_cheap() -> None:
+    """After each rerun Streamlit collects garbage and calls Keras's `clear_session`, which collects again.
+
+    With TensorFlow loaded that costs hundreds of milliseconds and drops TensorFlow's kernel cache.
+    `runner.postScriptGC = false` stops the first collection and this stops the second. Freezing
+    what start-up allocated keeps Python's own collections short.
+    """
+    script_runner._clean_problem_modules = lambda: None
+    gc.collect()
+    gc.freeze()
+
+
+def drop_expired_sessions() -> None:
+    """Streamlit drops an expired session only when another one disconnects, so a quiet server keeps it."""
+    cache = runtime.get_instance()._session_mgr._session_storage._cache  # type: ignore[attr-defined]
+    if cache.expire():
+        gc.collect()  # a session is full of reference cycles
+
+
+def release_upload(file_id: str) -> None:
+    """Streamlit keeps every upload until the session ends, whether we accepted it or not."""
+    context = get_script_run_ctx()
+    if context is not None:
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]

@@ -1,0 +1,54 @@
+"""Mounts the player and acts on what the visitor does in it."""
+
+from typing import Any
+
+import numpy as np
+
+from linreg_core.analysis.landscape import point_on_slice
+from linreg_core.training.model import Model, line_through
+from linreg_core.ui import playback
+from linreg_core.ui.components import mount, pack
+from linreg_core.ui.jobs import Job
+from linreg_core.ui.scene import scene_of
+from linreg_core.ui.workspace import workspace
+
+
+def current_scene() -> dict[str, Any]:
+    space = workspace()
+    data, intercept = space.dataset(), space.experiment.settings.intercept
+    return space.remember(
+        "scene", (data, intercept), lambda: scene_of(data, intercept, space.experiment.selection.source)
+    )
+
+
+def show_run(job: Job) -> None:
+    view, is_live, run = workspace().experiment.view, not job.is_over, job.runs[0]
+    payload = playback.single(run, current_scene(), view) | {"id": job.id, "live": is_live}
+    mount("player", pack(payload), view=_change_view, start=_start_at_click, line=_start_at_line)
+
+
+def show_race(job: Job, labels: list[str]) -> None:
+    view, is_live, runs = workspace().experiment.view, not job.is_over, job.runs
+    payload = playback.race(runs, labels, view, current_scene()["key"]) | {"id": job.id, "live": is_live}
+    mount(
+        "race",
+        pack(payload),
+        view=_change_view,
+        start=lambda point: _start_at_click(point, workspace().race()),
+    )
+
+
+def _change_view(view: dict[str, Any]) -> None:
+    workspace().change_view(**{name: value for name, value in view.items() if name != "hidden"})
+
+
+def _start_at_click(point: list[float], job: Job | None = None) -> None:
+    space = workspace()
+    problem = (job or space.job()).runs[0].problem
+    axes = playback.landscape_axes(problem, space.experiment.view)
+    weights = point_on_slice(problem, axes, np.array(point[: len(axes)], float))
+    space.change(start=Model(problem.design.basis, problem.parameters(weights)).as_start())
+
+
+def _start_at_line(ends: list[list[float]]) -> None:
+    workspace().change(start=line_through(*ends))

@@ -1,0 +1,82 @@
+"""What `st.App` is given: the shell, the asset route, the warm-up and the last resort for errors."""
+
+import asyncio
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from starlette.datastructures import Headers
+from starlette.middleware import Middleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from linreg_core import Dataset, Settings, generate, sweep, train
+from linreg_core.training.optimizers import OPTIMIZERS
+from linreg_core.ui import assets, internals
+
+SHELL = Path(__file__).with_name("shell.py")
+
+
+def options() -> dict[str, Any]:
+    return {
+        "routes": [assets.ROUTE],
+        "middleware": [Middleware(_QueueLargeUploads)],
+        "lifespan": _lifespan,
+        "on_script_error": _apologise,
+    }
+
+
+@asynccontextmanager
+async def _lifespan(_: st.App) -> AsyncIterator[None]:
+    """The server answers nothing, its health check included, until this yields."""
+    await asyncio.gather(asyncio.to_thread(_compile_runs), asyncio.to_thread(_compile_sweeps))
+    internals.make_reruns_cheap()
+    if not st.get_option("server.headless"):
+        address = f"http://localhost:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
+        asyncio.get_running_loop().run_in_executor(None, webbrowser.open, address)
+    cleaner = asyncio.create_task(_clean_up())
+    yield
+    cleaner.cancel()
+
+
+def _compile_runs() -> None:
+    data = Dataset(generate(), "y", "x")
+    for name in OPTIMIZERS:
+        train(data, Settings(name))
+    assets.contents()
+
+
+def _compile_sweeps() -> None:
+    sweep(Dataset(generate(), "y", "x"), optimizers=reversed(OPTIMIZERS))
+
+
+async def _clean_up() -> None:
+    while True:
+        await asyncio.sleep(5)
+        internals.drop_expired_sessions()
+
+
+def _apologise(_: Exception) -> bool:
+    """Streamlit has already logged the traceback."""
+    st.error(
+        "Something went wrong on our side, and it has been logged. Your data and settings are still here: "
+        "change a setting or open another page to go on."
+    )
+    return True
+
+
+class _QueueLargeUploads:
+    """Receive a few large files at a time, so that a whole class uploading at once cannot fill the memory."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        self.places = asyncio.Semaphore(3)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "http" and int(Headers(scope=scope).get("content-length", 0)) > 5_000_000:
+            async with self.places:
+                await self.app(scope, receive, send)
+        else:
+            await self.app(scope, receive, send)

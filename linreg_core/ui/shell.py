@@ -1,0 +1,31 @@
+"""Runs on every rerun: opens the link, applies changes, shows the page and updates the address."""
+
+import streamlit as st
+
+from linreg_core.errors import InputError
+from linreg_core.ui import controls, navigation, panels, sharing
+from linreg_core.ui.components import PAGE_STYLE
+from linreg_core.ui.paths import STATIC
+from linreg_core.ui.workspace import workspace
+
+st.set_page_config("Linreg Lab", str(STATIC / "icon.svg"), layout="wide")
+sharing.open_address()
+controls.apply_changes()
+space = workspace()
+
+position = "hidden" if "pages" in space.experiment.view.hidden else "top"
+current = st.navigation([navigation.page(name) for name in navigation.ICONS], position=position)  # type: ignore[arg-type]
+st.logo(str(STATIC / "logo.svg"), size="large")
+st.html(PAGE_STYLE)
+
+if space.broken_link:
+    panels.show_broken_link()
+else:
+    sharing.write_address()
+    # Always there, so that a banner coming or going never moves the player and makes it mount again.
+    with st.container(key="banners"):
+        panels.show_banners()
+    try:
+        current.run()
+    except InputError as error:
+        panels.show_obstacle(error)
