@@ -1,33 +1,113 @@
 """`read_table`: the steps from a file to a `Table`, in order."""
 
-import io
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from linreg_core.data.reading.questions import Question
+from linreg_core.data.reading.codes import code_question, find_codes
+from linreg_core.data.reading.columns import column_notes, read_columns
+from linreg_core.data.reading.delimited import read_grid
+from linreg_core.data.reading.layout import Layout, find_table
+from linreg_core.data.reading.overrides import check_overrides, column_overrides
+from linreg_core.data.reading.questions import Question, attach_questions
+from linreg_core.data.reading.source import decode, is_workbook, load
+from linreg_core.data.reading.totals import find_totals
+from linreg_core.data.reading.wording import quoted
+from linreg_core.data.reading.workbook import Sheet, read_sheets
 from linreg_core.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """A typed table, and how it was read."""
+
     frame: pd.DataFrame
-    notes: list[str]
-    source_rows: np.ndarray
-    sheets: tuple[str, ...]
-    sheet: str | None
-    questions: dict[str, Question]
+    notes: list[str]  # what was skipped or assumed
+    source_rows: np.ndarray  # each row's number in the file or sheet, from 1
+    questions: dict[str, Question]  # by name, the columns that cannot be used until a reading is chosen
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
 
 
-def read_table(source: str | PathLike[str] | bytes, *, name: str | None = None, **overrides: Any) -> Table:
+def read_table(
+    source: str | PathLike[str] | bytes,
+    *,
+    name: str | None = None,
+    sheet: str | int | None = None,
+    separator: str | None = None,
+    decimal: str | dict[str, str] | None = None,
+    header_row: int | None = None,
+    encoding: str | None = None,
+    day_first: bool | dict[str, bool] | None = None,
+    missing: list[Any] | dict[str, list[Any]] | None = None,
+    types: dict[str, str] | None = None,
+) -> Table:
+    """Read delimited text, aligned text or a workbook from a path or from bytes.
+
+    The content decides how the file is read; `name` only labels errors. The other arguments override what
+    would be worked out, and docs/files.md describes them. Bad input raises `InputError`.
+    """
+    by_column = {"decimal": decimal, "day_first": day_first, "missing": missing, "types": types}
+    check_overrides(by_column | {"name": name, "sheet": sheet, "separator": separator})
+    check_overrides({"header_row": header_row, "encoding": encoding})
     try:
-        frame = pd.read_csv(
-            io.BytesIO(source) if isinstance(source, bytes) else source, sep=None, engine="python"
+        data = load(source)
+        notes: list[str] = []
+        if is_workbook(data):
+            chosen, layout = _choose_sheet(data, sheet, header_row)
+            if sheet is None and len(chosen.all_names) > 1:
+                notes.append(f"Read the sheet {quoted(chosen.name)}, the first that holds a table.")
+            return replace(_typed(layout, by_column, None, notes), sheets=chosen.all_names, sheet=chosen.name)
+        if sheet is not None:
+            raise InputError("A sheet was given, but this is text, which has no sheets.")
+        grid = read_grid(decode(data, encoding, notes), separator)
+        return _typed(find_table(grid, header_row), by_column, grid.separator, notes)
+    except InputError as error:
+        label = name or (str(source) if isinstance(source, str | PathLike) else None)
+        if label is None:
+            raise
+        raise InputError(f"Cannot read {label}. {error}") from error
+
+
+def _choose_sheet(data: memoryview, wanted: str | int | None, header_row: int | None) -> tuple[Sheet, Layout]:
+    """The first sheet with a table of some numbers, or else the one with the most cells."""
+    lesser: list[tuple[Sheet, Layout]] = []
+    errors: list[InputError] = []
+    with closing(read_sheets(data, wanted)) as sheets:
+        for sheet in sheets:
+            try:
+                layout = find_table(sheet.grid, header_row)
+            except InputError as error:
+                errors.append(error)
+                continue
+            if layout.looks_like_table:
+                return sheet, layout
+            lesser.append((sheet, layout))
+    if not lesser:
+        raise (
+            errors[0] if errors else InputError(f"The {'workbook' if wanted is None else 'sheet'} is empty.")
         )
-    except Exception as error:
-        raise InputError(f"{name or 'The file'} could not be read: {error}") from error
-    frame = frame.astype(dict.fromkeys(frame.select_dtypes("number"), "float64"))
-    return Table(frame, [], np.arange(len(frame)) + 2, (), None, {})
+    return max(lesser, key=lambda found: (len(found[1].cells) > 1, len(found[1].cells) * len(found[1].rows)))
+
+
+def _typed(layout: Layout, by_column: dict[str, Any], separator: str | None, notes: list[str]) -> Table:
+    overrides = column_overrides(by_column, layout.cells)
+    rows, notes = layout.rows, notes + layout.notes
+    columns = read_columns(layout.cells, rows, overrides, separator)
+    if (is_total := find_totals(columns, rows, notes)).any():
+        rows = rows[~is_total]
+        cells = {name: column.filter(~is_total) for name, column in layout.cells.items()}
+        columns = read_columns(cells, rows, overrides, separator)
+    numbers = {column.name: column.values for column in columns if column.is_number}
+    codes = find_codes(numbers)
+    for column in columns:
+        if column.name in codes and not overrides[column.name].codes_settled:
+            column.question = code_question(column.name, column.values, codes[column.name])
+    questions = {column.name: column.question for column in columns if column.question}
+    frame = pd.DataFrame({column.name: column.values for column in columns}, copy=False)
+    attach_questions(frame, questions)
+    return Table(frame, notes + column_notes(columns), rows + 1, questions)

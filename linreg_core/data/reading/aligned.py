@@ -1,0 +1,121 @@
+"""Text with spaces between its columns, rewritten with tabs.
+
+Splitting at spaces shifts a row that has an empty cell or a name of two words. Where the columns line up,
+the cells of such a row are placed by their position in the line.
+"""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linreg_core.data.reading.arrays import as_mask, replaced
+from linreg_core.data.reading.numbers import PLAIN_NUMBER
+from linreg_core.data.reading.source import Text
+from linreg_core.data.reading.wording import too_many_columns, too_many_rows
+from linreg_core.limits import MAX_COLUMNS, MAX_ROWS
+
+SPACE_RUN = r"[ \t]+"
+WIDE_GAP = r"[ \t]{2,}|\t"
+WORD = r'"[^"]*"|[^ \t]+'
+Span = tuple[int, int]
+
+
+def with_tabs(text: Text, sample: list[str], width: int) -> tuple[Text, int, bool]:
+    """The text with tabs, its number of columns, and whether short rows have their cells in place."""
+    if text.lines > 2 * MAX_ROWS:
+        raise too_many_rows()
+    if width > MAX_COLUMNS:
+        raise too_many_columns()
+    unix_text = bytes(text.data).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    lines = pa.array([unix_text], pa.binary()).cast(pa.string())
+    lines = pc.split_pattern(lines, "\n").flatten()
+    sample = [line.rstrip() for line in sample]
+    spans = _column_spans(sample)
+    wide_width, wide_count = Counter(len(re.split(WIDE_GAP, line.strip())) for line in sample).most_common(1)[
+        0
+    ]
+    bare = pc.replace_substring_regex(pc.ascii_trim_whitespace(lines), r"^#[ \t]+", "#")
+    word_counts = Counter(len(re.findall(WORD, line)) for line in sample)
+    if not spans and wide_width > 1 and wide_count > word_counts[width]:
+        tabbed, width = pc.replace_substring_regex(bare, WIDE_GAP, "\t"), wide_width
+    elif text.has_quotes:
+        tabbed = pc.ascii_rtrim(pc.replace_substring_regex(bare, rf"({WORD})[ \t]*", "\\1\t"), "\t")
+    else:
+        tabbed = pc.binary_join(pc.ascii_split_whitespace(bare), "\t")
+    if spans:
+        width = len(spans)
+        irregular = np.asarray(pc.count_substring(tabbed, "\t")) != width - 1
+        for start, end in spans:
+            irregular |= as_mask(pc.utf8_is_space(pc.utf8_slice_codeunits(lines, start, end)))
+        irregular &= ~as_mask(pc.starts_with(bare, "#"))
+        placed = [_place(line, spans) for line in lines.filter(irregular).to_pylist()]
+        tabbed = replaced(tabbed, irregular, pa.array(placed, pa.string()))
+    whole = pc.binary_join(pa.ListArray.from_arrays([0, len(tabbed)], tabbed), "\n")
+    return Text.of(whole.cast(pa.binary())[0].as_py()), width, bool(spans)
+
+
+def _is_number(word: str) -> bool:
+    return bool(re.fullmatch(PLAIN_NUMBER, word.strip("$€£%").replace(",", "")))
+
+
+def _column_spans(sample: list[str]) -> list[Span]:
+    """Where the columns lie in the complete rows of data, or nothing if they do not line up."""
+    counts = [sum(map(_is_number, re.findall(WORD, line))) for line in sample]
+    tally = Counter(count for count in counts if count)
+    usual = max(tally, key=lambda count: count * tally[count], default=1)
+    rows = [line for line, count in zip(sample, counts, strict=True) if count >= usual]
+    rows = [line for line in rows if re.search(WIDE_GAP, line) or len(line) == len(rows[len(rows) // 2])]
+    if len(rows) < 2 or any("\t" in line for line in rows):
+        return []
+    inked = np.zeros(max(map(len, rows)) + 2, np.int8)
+    for line in rows:
+        for word in re.finditer(WORD, line):
+            inked[word.start() + 1 : word.end() + 1] = 1
+    spans: list[Span] = []
+    for start, end in np.flatnonzero(np.diff(inked)).reshape(-1, 2).tolist():
+        if spans and start == spans[-1][1] + 1 and _continues(rows, spans[-1], (start, end)):
+            start = spans.pop()[0]
+        spans.append((start, end))
+    for start, end in spans:
+        for line in rows:
+            words = re.findall(WORD, line[start:end])
+            if len(words) > 1 and (
+                all(map(_is_number, words)) or re.search(WIDE_GAP, line[start:end].strip())
+            ):
+                return []
+    return spans if len(spans) >= max(usual, 2) else []
+
+
+def _continues(rows: list[str], left: Span, right: Span) -> bool:
+    """Whether a gap of one space is just where the names in a column happen to break, as in "New York"."""
+    pairs = [(line[slice(*left)], line[slice(*right)].strip()) for line in rows]
+    has_holes = not all(after for _, after in pairs)
+    return has_holes and all(
+        re.search(r"[^\W\d]", before) and before[-1] != " " for before, after in pairs if after
+    )
+
+
+def _place(line: str, spans: list[Span]) -> str:
+    """Put each word of the line in the nearest column."""
+    words = list(re.finditer(WORD, line))
+    phrases = re.split(WIDE_GAP, line.strip())
+    if not any(_is_number(word[0]) for word in words) and not line.startswith(" " * spans[0][1]):
+        for names in (phrases, [word[0] for word in words]):  # a header need not line up with its columns
+            if len(names) == len(spans):
+                return "\t".join(names)
+    cells: list[list[str]] = [[] for _ in spans]
+    previous_end, column = -2, 0
+    for word in words:
+        overlaps = [min(word.end(), end) - max(word.start(), start) for start, end in spans]
+        if sum(overlap > 0 for overlap in overlaps) > 1 and len(phrases) == 1:
+            return line.strip()  # a sentence that runs across the columns
+        if max(overlaps) > 0 or word.start() > previous_end + 1 or _is_number(word[0]):
+            column = overlaps.index(max(overlaps))
+        cells[column].append(word[0])
+        previous_end = word.end()
+    if any(len(cell) > 1 and all(map(_is_number, cell)) for cell in cells):
+        return "\t".join(word[0] for word in words)  # a wide value has pushed the row out of line
+    return "\t".join(" ".join(cell) for cell in cells)

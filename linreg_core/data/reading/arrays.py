@@ -1,0 +1,63 @@
+"""Whole-column operations on text cells. Arrow runs them without the GIL, and its patterns in linear time."""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeAlias, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Cells: TypeAlias = pa.Array | pa.ChunkedArray
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+SPACES = " \t\r\n\0\x1a\xa0\u2009\u200b\u202f\u3000\ufeff"
+
+
+def as_mask(flags: Cells) -> np.ndarray:
+    return np.asarray(flags.fill_null(False), dtype=bool)
+
+
+def matches(cells: Cells, pattern: str) -> np.ndarray:
+    """Which cells the pattern matches in full."""
+    return as_mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def trimmed(cells: Cells) -> Cells:
+    return pc.utf8_trim(cells, SPACES)
+
+
+def without(cells: Cells, mask: np.ndarray) -> Cells:
+    """The cells with nulls where the mask is set."""
+    return pc.if_else(mask, None, cells) if mask.any() else cells
+
+
+def pick(cells: Cells, rows: np.ndarray) -> Cells:
+    """The cells at these rising positions, not copied if they are consecutive."""
+    if not len(rows):
+        return cells[:0]
+    span = cells[rows[0] : rows[-1] + 1]
+    return span if len(span) == len(rows) else span.take(rows - rows[0])
+
+
+def replaced(cells: Cells, mask: np.ndarray, values: Cells) -> pa.Array:
+    """The cells with `values`, in order, where the mask is set."""
+    return pc.replace_with_mask(joined(cells), pa.array(mask), joined(values))
+
+
+def joined(cells: Cells) -> pa.Array:
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+
+
+def try_cast(cells: Cells, kind: pa.DataType) -> Cells | None:
+    try:
+        cells[:100].cast(kind)  # failing is slow, so fail on a few cells where possible
+        return cells.cast(kind)
+    except pa.ArrowInvalid:
+        return None
+
+
+def in_parallel(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    with ThreadPoolExecutor(min(pa.cpu_count(), 8)) as pool:
+        return list(pool.map(work, items))

@@ -1,0 +1,116 @@
+"""Delimited text to a rectangle of text cells, with every row of the file in its place."""
+
+import csv
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from linreg_core.data.reading.arrays import as_mask, matches
+from linreg_core.data.reading.source import Text
+from linreg_core.data.reading.wording import name_rows, too_many_columns, too_many_rows
+from linreg_core.errors import InputError
+from linreg_core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
+
+# A file within the size limit can exceed this only if short rows are padded out.
+MAX_CELLS = MAX_FILE_BYTES
+# Rows longer than the rest get columns of their own as long as these hold no more cells than this.
+SPARE_CELLS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Position 0 is row 1 of the file or sheet."""
+
+    columns: list[pa.ChunkedArray]
+    widths: np.ndarray  # the number of cells that each row came with
+    usual_width: int
+    separator: str | None  # None for a sheet, " " for runs of spaces
+
+
+def split_cells(text: Text, separator: str, width: int) -> Grid:
+    """Split text whose usual row has `width` cells."""
+    if width > MAX_COLUMNS + 1:  # a separator may end each row
+        raise too_many_columns()
+    if text.lines > 2 * MAX_ROWS:  # the rows are counted exactly once titles and blank lines are gone
+        raise too_many_rows()
+    if text.lines * width > MAX_CELLS:
+        raise InputError(f"The file has {text.lines:,} lines and {width:,} columns, mostly empty: too many.")
+    odd_rows: dict[int, str] = {}
+    try:
+        try:
+            table = _read(text, separator, width, None)
+        except pa.ArrowInvalid:
+            table = _read(text, separator, width, odd_rows)
+        grid = Grid(table.columns, np.full(len(table), width, np.int32), width, separator)
+        if odd_rows:
+            grid = _with_odd_rows(grid, odd_rows, separator)
+    except (pa.ArrowInvalid, csv.Error) as error:
+        raise InputError(
+            "The text cannot be split into cells: a row is far too long, or a quotation mark is never closed."
+        ) from error
+    return grid
+
+
+def check_quotes(grid: Grid, text: Text) -> None:
+    """Refuse a stray quotation mark, which swallows the rows after it into one cell."""
+    has_final_break = bytes(text.data[-1:]) in b"\r\n"
+    if not text.has_quotes or len(grid.widths) == text.lines - has_final_break:
+        return
+    separator = f"\\x{ord(grid.separator or ','):02x}"
+    cell = rf'(?:"(?:[^"]|"")*" *|[^"{separator}\r\n][^{separator}\r\n]*)?'
+    whole_text = pa.array([bytes(text.data)], pa.binary())
+    if not matches(whole_text, rf"{cell}(?:[{separator}\r\n]{cell})*")[0]:
+        swallowed = r"[\r\n]"
+    else:  # two ditto marks pair up, and enclose the end of one row and the start of a later one
+        swallowed = rf"^(?:{separator}.*)?[\r\n](?s:.*){separator}$|^{separator}(?s:.*)[\r\n]$"
+    found = np.any([as_mask(pc.match_substring_regex(cells, swallowed)) for cells in grid.columns], axis=0)
+    if found.any():
+        raise InputError(
+            f"A quotation mark is not closed in its cell, so rows run together from "
+            f"{name_rows(np.flatnonzero(found)[:1])}. Remove the mark or close it."
+        )
+
+
+def _read(text: Text, separator: str, width: int, odd_rows: dict[int, str] | None) -> pa.Table:
+    """Read the rows of the usual width. Others go into `odd_rows`; without it they are an error."""
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        assert odd_rows is not None
+        odd_rows[row.number - 1] = row.text
+        return "skip"
+
+    names = [str(position) for position in range(width)]
+    return pyarrow.csv.read_csv(
+        pa.py_buffer(text.data),
+        # Arrow numbers the odd rows only when it reads on one thread.
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=odd_rows is None, block_size=2**21),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=text.has_quotes,
+            ignore_empty_lines=False,
+            invalid_row_handler=None if odd_rows is None else set_aside,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+    )
+
+
+def _with_odd_rows(grid: Grid, odd_rows: dict[int, str], separator: str) -> Grid:
+    rows = [next(csv.reader([line], delimiter=separator), []) for line in odd_rows.values()]
+    usual_count, count = len(grid.widths), len(grid.widths) + len(rows)
+    is_odd = np.zeros(count, bool)
+    is_odd[list(odd_rows)] = True
+    order = np.where(is_odd, usual_count + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
+    widths = np.concatenate([grid.widths, [len(row) for row in rows]])
+    width = min(widths.max(), grid.usual_width + 1 + min(SPARE_CELLS // count, MAX_COLUMNS))
+    for row in rows:
+        if len(row) > width:
+            row[width - 1 :] = [" ".join(row[width - 1 :])]
+    columns = []
+    for position in range(max(width, grid.usual_width)):
+        usual = grid.columns[position].chunks if position < grid.usual_width else [pa.repeat("", usual_count)]
+        odd = pa.array([row[position] if position < len(row) else "" for row in rows], pa.string())
+        columns.append(pa.chunked_array([*usual, odd]).take(order))
+    return Grid(columns, widths[order], grid.usual_width, separator)

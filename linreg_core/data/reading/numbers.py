@@ -1,0 +1,167 @@
+"""Text cells as numbers: either decimal mark, thousands marks, currency, percent signs and units."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from linreg_core.data.reading.arrays import Cells, as_mask, matches, replaced, try_cast, without
+from linreg_core.data.reading.questions import Answer, Question
+from linreg_core.data.reading.wording import quoted
+
+EXPONENT = r"(?:[eE][+-]?\d+)?"
+PLAIN_NUMBER = rf"[+-]?(?:\d+(?:\.\d*)?|\.\d+){EXPONENT}"
+GAPS = " \xa0\u2009\u202f'’"
+SPACED = rf"[1-9]\d{{0,2}}(?:[{GAPS}]\d{{3}})+"
+WITH_POINT = rf"{PLAIN_NUMBER}|[+-]?(?:[1-9]\d{{0,2}}(?:,\d{{2,3}})*,\d{{3}}|{SPACED})(?:\.\d*)?"
+WITH_COMMA = rf"[+-]?(?:(?:\d+|\d*,\d+){EXPONENT}|(?:[1-9]\d{{0,2}}(?:\.\d{{3}})+|{SPACED})(?:,\d+)?)"
+EITHER_WAY = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
+
+CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|Rs\.?|kr\.?|Fr\.)"
+UNIT = r"(?:[%‰]|[\pL\p{Sc}°℃℉][\pL\p{Sc}°/²³·]{0,9}(?:\^?[23])?\.?)"
+DECORATED = (
+    rf"(?P<open>\(?)(?P<sign>[-+−–]?)[{GAPS}]*(?P<currency>{CURRENCY}?)[{GAPS}]*(?P<late_sign>[-−–(]?)"
+    rf"(?P<digits>[.,]?\d(?:[\d.,{GAPS}]*[\d.])?(?:[eE][-+−]?\d+)?)"
+    rf"[{GAPS}]*(?P<unit>{UNIT}?)(?P<close>[-)]?)"
+)
+ANY_NUMBER = (
+    rf"\(?[-+−–]?[{GAPS}]*{CURRENCY}?[{GAPS}]*[-−–(]?(?:{WITH_POINT}|{WITH_COMMA})[{GAPS}]*{UNIT}?[-)]?"
+)
+HEAD = 200
+
+
+@dataclass
+class Numbers:
+    """The numbers in a column, before the choice of decimal mark for cells such as 1,200."""
+
+    valid: np.ndarray  # the cells that hold a number
+    ambiguous: np.ndarray  # the cells whose value depends on the choice
+    votes: set[str]  # the choices that the other cells imply
+    digits: Cells
+    plain: np.ndarray | None = None  # the values, if the cells needed no cleaning
+    needs_comma: np.ndarray | None = None
+    percent: np.ndarray | None = None
+    remarks: list[str] = field(default_factory=list)
+
+    def values(self, decimal: str | None) -> np.ndarray:
+        if self.plain is not None:
+            return self.plain
+        assert self.needs_comma is not None
+        comma = self.needs_comma | self.ambiguous if decimal == "," else self.needs_comma
+        text = pc.replace_substring(self.digits, ",", "")
+        if comma.any():
+            swapped = pc.replace_substring(pc.replace_substring(self.digits, ".", ""), ",", ".")
+            text = pc.if_else(comma, swapped, text)
+        if matches(text, rf".*[{GAPS}].*").any():
+            text = pc.replace_substring_regex(text, f"[{GAPS}]", "")
+        if self.percent is not None:  # shifting the point in the text is exact; dividing by 100 is not
+            text = pc.binary_join_element_wise(text, pc.if_else(self.percent, "e-2", ""), "")
+        return _floats(text.cast(pa.float64()))
+
+    def likely_choice(self, separator: str | None) -> str | None:
+        """The decimal point, if nothing hints that 1.234 could be a thousand and more."""
+        doubtful = self.digits.filter(self.ambiguous)
+        if separator == ";" or not matches(doubtful, r".*\..*").all():
+            return None
+        # A program that writes 1.200 for 1.2 would write 950 as 950.000.
+        is_padded = matches(doubtful, ".*0").any() and matches(self.digits, r"[+-]?[1-9]\d*").any()
+        return None if is_padded and separator != "," else "."
+
+    def describe(self, decimal: str) -> str:
+        return f"a decimal {'comma' if decimal == ',' else 'point'}"
+
+    def question(self, name: str, position: int, where: str) -> Question:
+        digits = self.digits[position].as_py()
+        mark, other = (",", ".") if "," in digits else (".", ",")
+        whole, fraction = digits.replace(mark, ""), f"{float(digits.replace(mark, '.')):g}"
+        return Question(
+            f"In column {quoted(name)}, {where} could be {whole} (a thousands mark) "
+            f"or {fraction} ({self.describe(mark)}).",
+            (
+                Answer(f"{digits} is {whole}", {"decimal": {name: other}}),
+                Answer(f"{digits} is {fraction}", {"decimal": {name: mark}}),
+            ),
+            doubtful=r"\d[.,]\d{3}",
+        )
+
+
+def plain_numbers(cells: Cells, separator: str | None) -> Numbers | None:
+    """The fast way, for a column in which every cell is a number as a program writes it, or null."""
+    cast = try_cast(cells, pa.float64())
+    if cast is None:
+        return None
+    head = cells[:HEAD]
+    doubtful, dotted = matches(head, EITHER_WAY), matches(head, r".*\.\d.*")
+    has_point = (dotted & ~doubtful).any()
+    if not has_point and (
+        doubtful.any() or (separator != "," and pc.any(pc.match_substring(cells, ".")).as_py())
+    ):
+        return None
+    values = _floats(cast)
+    # The numbers that a sheet stores say nothing of how its text cells are written.
+    votes = {"."} if has_point and separator else set()
+    return Numbers(np.isfinite(values), np.zeros(len(values), bool), votes, cells, plain=values)
+
+
+def parse_numbers(cells: Cells) -> Numbers:
+    """The numbers among trimmed cells, however they are written."""
+    point, comma = matches(cells, WITH_POINT), matches(cells, WITH_COMMA)
+    decorated = ~(point | comma) & as_mask(cells.is_valid())
+    percent, remarks, is_dollars = None, [], False
+    if decorated.any():
+        digits, labels = _undecorate(cells.filter(decorated))
+        usual = _usual_label(labels, int((point | comma).sum()))
+        is_percent = as_mask(pc.equal(labels, "%")) & ~matches(digits, ".*[eE].*")
+        fits = is_percent | (as_mask(pc.is_in(labels, pa.array(["", usual]))))
+        cells = replaced(cells, decorated, without(digits, ~fits))
+        point, comma = matches(cells, WITH_POINT), matches(cells, WITH_COMMA)
+        if is_percent.any():
+            percent = np.zeros(len(cells), bool)
+            percent[decorated] = is_percent
+            remarks.append("Read percentages as fractions (50% is 0.5)")
+        if usual:
+            remarks.append(f"Left out {quoted(usual)} beside the numbers")
+            is_dollars = usual in ("$", "US$", "£", "¥", "₹")
+    ambiguous = point & comma & matches(cells, EITHER_WAY)
+    votes = {","} if (comma & ~point).any() else set()
+    if (point & ~comma & ~as_mask(pc.ends_with(cells, "."))).any():  # "3." may be a rank
+        votes.add(".")
+    if len(votes) == 2:
+        remarks.append("Read both decimal points and decimal commas")
+    elif is_dollars and not votes and matches(cells, r".*,.*").any():
+        votes.add(".")
+    valid = point | comma
+    return Numbers(valid, ambiguous, votes, without(cells, ~valid), None, comma & ~point, percent, remarks)
+
+
+def _undecorate(cells: Cells) -> tuple[Cells, Cells]:
+    """Each cell's signed digits, and the currency or unit beside them. Null if it holds no number."""
+    # Only cells with full-width digits: normalising others would turn a footnote's ¹ into a digit.
+    wide = matches(cells, "[！-～]+")
+    if wide.any():
+        cells = pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
+    parts = pc.extract_regex(without(cells, ~matches(cells, ANY_NUMBER)), f"^{DECORATED}$")
+
+    def join(*names: str) -> Cells:
+        return pc.binary_join_element_wise(*(pc.struct_field(parts, name) for name in names), "")
+
+    signs = join("open", "sign", "late_sign", "close")
+    negative = matches(signs, r"[-−–]|\(\)")  # accountants write a loss in brackets
+    digits = pc.binary_join_element_wise(pc.if_else(negative, "-", ""), join("digits"), "")
+    unreadable = ~(negative | matches(signs, r"\+?"))
+    return without(digits, unreadable), join("currency", "unit")
+
+
+def _usual_label(labels: Cells, bare_count: int) -> str:
+    """The currency or unit of the column. A unit on only a few cells, as in 5k, may change their value."""
+    counts = pc.value_counts(labels.filter(~matches(labels, "%?")).drop_null())
+    if not len(counts):
+        return ""
+    usual = counts[int(np.argmax(counts.field("counts")))].as_py()
+    is_currency = matches(pa.array([usual["values"]]), CURRENCY)[0]
+    return usual["values"] if is_currency or usual["counts"] > bare_count else ""
+
+
+def _floats(numbers: Cells) -> np.ndarray:
+    return np.require(numbers.to_numpy(zero_copy_only=False), requirements="W")

@@ -1,0 +1,91 @@
+"""xlsx, xls and ods workbooks to one `Grid` a sheet."""
+
+import contextlib
+import io
+import pickle
+import subprocess
+import sys
+import zipfile
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from linreg_core.data.reading.grid import Grid, split_cells
+from linreg_core.data.reading.source import WHAT_IS_READ, Text
+from linreg_core.data.reading.wording import listed, quoted, too_many_columns
+from linreg_core.errors import InputError
+from linreg_core.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+
+SCRIPT = Path(__file__).with_name("workbook_process.py")
+FAILURES = {
+    "broken": "The workbook is damaged or incomplete. Open it in a spreadsheet program and save it again.",
+    "locked": "The workbook is protected by a password. Save a copy without one.",
+    "large": f"The workbook is larger than {MAX_UNPACKED_BYTES // 2**20} MB unpacked, which is the limit.",
+    "spread": (
+        f"A sheet spans too many cells to read (the limits are {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns). "
+        "Delete any cell that lies far from the table, or save the sheet as CSV."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    all_names: tuple[str, ...]
+    grid: Grid
+
+
+def read_sheets(data: memoryview, wanted: str | int | None) -> Generator[Sheet]:
+    """The sheet wanted, or else each one with hidden sheets last. Empty sheets are left out."""
+    if bytes(data[:2]) == b"PK":
+        _check_archive(data)
+    pipe = subprocess.PIPE
+    # -P keeps this folder, whose module names shadow standard ones, off the script's import path.
+    with subprocess.Popen(
+        [sys.executable, "-P", "-B", SCRIPT], stdin=pipe, stdout=pipe, stderr=pipe
+    ) as child:
+        try:
+            assert child.stdin
+            with contextlib.suppress(OSError), child.stdin:  # if it has died, the reply says so
+                pickle.dump((bytes(data), wanted, MAX_COLUMNS, MAX_UNPACKED_BYTES), child.stdin)
+            names = _receive(child)
+            if wanted not in (None, *names, *range(len(names))):
+                raise InputError(
+                    f"There is no sheet {wanted!r}. The sheets are {listed(map(quoted, names))}."
+                )
+            while (message := _receive(child)) != "end":
+                name, width, text = message
+                if text:
+                    yield Sheet(name, names, replace(split_cells(Text.of(text), ",", width), separator=None))
+        finally:
+            child.kill()
+
+
+def _receive(child: subprocess.Popen[bytes]) -> Any:
+    assert child.stdout and child.stderr
+    try:
+        message = pickle.load(child.stdout)
+    except (EOFError, pickle.UnpicklingError):
+        complaint = child.stderr.read().lower()
+        is_spread = any(
+            sign in complaint for sign in (b"memory allocation", b"cell limit", b"capacity overflow")
+        )
+        message = "spread" if is_spread else "broken"
+    if message == "wide":
+        raise too_many_columns()
+    if message == () or (isinstance(message, str) and message != "end"):
+        raise InputError(FAILURES[message or "broken"])
+    return message
+
+
+def _check_archive(data: memoryview) -> None:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            members = archive.infolist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
+        raise InputError(FAILURES["broken"]) from error
+    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+        raise InputError(FAILURES["large"])
+    if not any(member.filename.lower().startswith(("xl/", "xl\\", "content.xml")) for member in members):
+        raise InputError(f"This is a zip archive or a document, not a workbook. {WHAT_IS_READ}")
