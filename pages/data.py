@@ -1,0 +1,16 @@
+import streamlit as st
+
+from linreg_core.experiment.sources import Absent
+from linreg_core.ui import column_panel, source_panels, uploads
+from linreg_core.ui.workspace import workspace
+
+sources, data = st.columns([1, 2], gap="large")
+with sources:
+    uploads.show_uploader()
+    source_panels.show_source()
+with data:
+    source = workspace().experiment.selection.source
+    if isinstance(source, Absent):
+        st.info(source.explanation, icon=":material/upload_file:")
+    else:
+        column_panel.show_data()

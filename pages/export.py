@@ -1,0 +1,49 @@
+import pandas as pd
+import streamlit as st
+
+from linreg_core.errors import InputError
+from linreg_core.export import FORMATS, check, snippet
+from linreg_core.export.formula import cell_of
+from linreg_core.export.graph import graph_as_dot
+from linreg_core.ui import panels
+from linreg_core.ui.downloads import download_button
+from linreg_core.ui.text import plain, show_notes, show_table
+from linreg_core.ui.workspace import workspace
+
+if run := panels.finished_run():
+    basis = run.model.basis
+    choice, details = st.columns([1, 3], gap="large")
+    with choice:
+        name = st.radio(
+            "Format",
+            list(FORMATS),
+            format_func=lambda key: FORMATS[key].label,
+            key="format",
+            persist_state="session",
+        )
+        show_notes([panels.describe_data(run), run.model.equation()[:300]])
+    with details:
+        chosen = FORMATS[name]
+        st.subheader(chosen.label, anchor=False)
+        st.markdown(chosen.purpose)
+        try:
+            check(run, name)
+        except InputError as error:
+            st.error(plain(error), icon=":material/block:")
+        else:
+            download_button(f"Download {chosen.label}", run, name, type="primary")
+            st.code(snippet(run, name), chosen.language, wrap_lines=True)
+        if name == "formula":
+            cells = [cell_of(at) for at in range(len(basis.features))]
+            show_table(pd.DataFrame({"Holds": [feature.name for feature in basis.features]}, cells), "list")
+        elif name != "json" and not chosen.needs_run:
+            st.markdown(
+                "It takes one matrix of raw values, with these columns. A category is 0 or 1; a date is days since 1970-01-01."
+            )
+            show_table(pd.DataFrame({"Holds": basis.input_names}).rename("column {}".format), "list")
+
+    st.subheader("Computation graph", anchor=False)
+    st.caption(
+        "The TensorFlow operations that turn raw inputs into a prediction. Scaling and powers are inside the model."
+    )
+    st.graphviz_chart(workspace().remember("graph", basis, lambda: graph_as_dot(run.model)))

@@ -62,7 +62,8 @@ class Dataset:
         positions = self._complete_rows(read)
         read = [_keep(column, values, positions) for column, values in read]
         *values, y = (values for _, values in read)
-        self.train, self.test = self._split(Rows(values, y, positions))
+        self.all_rows = Rows(values, y, positions)
+        self.train, self.test = self._split(self.all_rows)
 
         *described, described_target = (
             _describe(column, x)

@@ -28,7 +28,7 @@ def describe_columns(frame: pd.DataFrame, target: str) -> pd.DataFrame:
             for name, column in frame.items()
         ],
         columns=["column", "type", "missing", "correlation"],
-    )
+    ).set_index("column")
 
 
 def suggest_columns(frame: pd.DataFrame, unsettled: tuple[str, ...] = ()) -> tuple[str, str]:

@@ -89,13 +89,17 @@ class Absent:
     width: int = 0
     too_large: bool = False  # left out for its size, not for privacy
 
-    def frame(self) -> pd.DataFrame:
+    @property
+    def explanation(self) -> str:
         if self.too_large:
-            raise InputError("This link's points were too many to fit in it. Open the saved experiment file.")
-        raise InputError(
+            return "This link's points were too many to fit in it. Open the saved experiment file."
+        return (
             "This experiment was made with an uploaded file or pasted cells, which links and reloads do not "
             "keep. Add that file, or the saved experiment file, to go on with the same settings."
         )
+
+    def frame(self) -> pd.DataFrame:
+        raise InputError(self.explanation)
 
 
 Source = Recipe | Sample | Points | Upload | Absent
@@ -126,8 +130,7 @@ def title_of(source: Source) -> str:
 
 def can_edit(data: Dataset) -> bool:
     one_axis = len(data.features) == 1 and data.basis.features[0].kind != "category"
-    rows = len(data.train) + len(data.test or ())
-    return one_axis and data.basis.target.kind == "number" and rows <= MAX_DRAWN_POINTS
+    return one_axis and data.basis.target.kind == "number" and len(data.all_rows) <= MAX_DRAWN_POINTS
 
 
 def as_points(source: Source, data: Dataset) -> Points:

@@ -1,8 +1,9 @@
 """Every use of Streamlit's private parts. tests/app/test_internals.py fails when one of them changes."""
 
 import gc
+from pathlib import Path
 
-from streamlit import runtime
+from streamlit import file_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx, script_runner
 
 
@@ -30,3 +31,15 @@ def release_upload(file_id: str) -> None:
     context = get_script_run_ctx()
     if context is not None:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
+
+
+def front_page(head: str) -> str:
+    """Streamlit's index.html with `head` added, and told where the server is.
+
+    Left to guess, a link to /compare first tries /compare/_stcore/health and logs two errors.
+    """
+    html = Path(file_util.get_static_dir(), "index.html").read_text(encoding="utf-8")
+    server = 'window.__streamlit ??= { BACKEND_BASE_URL: new URL(".", location).href }'
+    return html.replace(
+        "<title>Streamlit</title>", f"<title>Linreg Lab</title><script>{server}</script>{head}"
+    )

@@ -152,9 +152,8 @@ def _with_start_in_view(scene: dict[str, Any], run: Run) -> dict[str, Any]:
     name = "yAxis" if "grid" in scene else "xAxis"
     low, high = scene[name]["range"]
     start = np.quantile(scene["terms"] @ run.problem.parameters(run.weights[0]), [0.1, 0.9])
-    margin = 0.04 * (high - low)
-    lowest, highest = np.clip(start, 2 * low - high, 2 * high - low) + np.array([-margin, margin])
-    return scene | {name: scene[name] | {"range": [min(low, lowest), max(high, highest)]}}
+    lowest, highest = np.clip(start, 2 * low - high, 2 * high - low)
+    return scene | {name: scene[name] | {"range": padded(min(low, lowest), max(high, highest), 0.02)}}
 
 
 def _step(run: Run, epochs: np.ndarray) -> dict[str, Any]:
@@ -216,6 +215,6 @@ def _landscape(
         bottom = [optimum[0], problem.objective(optimum)]
         return landscape | {"curves": [np.column_stack([weights, heights])], "optimum": bottom}
     corners = np.array([[across, up] for across in (low[0], high[0]) for up in (low[1], high[1])])
-    gaps = problem.gap(corners, axes).max() * np.linspace(1.2, 0.03, 10) ** 2 * np.geomspace(1, 0.15, 10)
+    gaps = problem.gap(corners, axes).max() * np.linspace(1.4, 0.04, 12) ** 2 * np.geomspace(2, 0.15, 12)
     curves = contours(problem, axes, np.maximum(gaps, 1e-300), float((high - low).max()))
     return landscape | {"curves": list(curves), "optimum": optimum.tolist()}

@@ -4,17 +4,18 @@ import asyncio
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
+from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from linreg_core import Dataset, Settings, generate, sweep, train
 from linreg_core.training.optimizers import OPTIMIZERS
-from linreg_core.ui import assets, internals
+from linreg_core.ui import assets, internals, navigation
 
 SHELL = Path(__file__).with_name("shell.py")
 
@@ -22,7 +23,7 @@ SHELL = Path(__file__).with_name("shell.py")
 def options() -> dict[str, Any]:
     return {
         "routes": [assets.ROUTE],
-        "middleware": [Middleware(_QueueLargeUploads)],
+        "middleware": [Middleware(_ServeFrontPage), Middleware(_QueueLargeUploads)],
         "lifespan": _lifespan,
         "on_script_error": _apologise,
     }
@@ -65,6 +66,23 @@ def _apologise(_: Exception) -> bool:
         "change a setting or open another page to go on."
     )
     return True
+
+
+class _ServeFrontPage:
+    """Each page's HTML, changed to fetch the charts' code while Streamlit's own is still loading."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+        base = PurePosixPath("/", st.get_option("server.baseUrlPath"))
+        self.paths = {f"{base}/".replace("//", "/"), *(str(base / name) for name in navigation.ICONS)}
+        self.html = internals.front_page(
+            f'<script type="module" async src="./{assets.FOLDER}/main.js"></script>'
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_page = scope["type"] == "http" and scope["method"] == "GET" and scope["path"] in self.paths
+        app = HTMLResponse(self.html, headers={"Cache-Control": "no-cache"}) if is_page else self.app
+        await app(scope, receive, send)
 
 
 class _QueueLargeUploads:

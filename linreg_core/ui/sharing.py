@@ -43,13 +43,14 @@ def write_address() -> None:
         st.query_params.from_dict(query)
 
 
-def share_button() -> None:
+def share_button(path: str = "") -> None:
+    """`path` is the page's own part of the address."""
     if st.button("Share", icon=":material/share:"):
-        _share_dialog()
+        _share_dialog(path)
 
 
 @st.dialog("Share this experiment", width="large")
-def _share_dialog() -> None:
+def _share_dialog(path: str) -> None:
     experiment = workspace().experiment
     details, picture = st.columns([3, 2], gap="medium")
     with details:
@@ -59,6 +60,7 @@ def _share_dialog() -> None:
             "Hide from whoever opens the link",
             list(HIDEABLE),
             selection_mode="multi",
+            wrap=True,
             default=experiment.view.hidden,
             format_func=HIDEABLE.__getitem__,
         )
@@ -68,7 +70,7 @@ def _share_dialog() -> None:
         shared = replace(experiment, view=replace(experiment.view, hidden=tuple(hidden)))
         _offer_file(shared)
 
-    address = st.context.url or ""
+    address = (st.context.url or "").rstrip("/") + ("" if path else "/")
     link = f"{address}?{urlencode(to_query(shared, include) | ({'embed': 'true'} if embed else {}))}"
     with link_place:
         st.code(link, language=None, wrap_lines=True, height=140 if len(link) > 300 else "content")

@@ -13,9 +13,12 @@ sharing.open_address()
 controls.apply_changes()
 space = workspace()
 
-position = "hidden" if "pages" in space.experiment.view.hidden else "top"
-current = st.navigation([navigation.page(name) for name in navigation.ICONS], position=position)  # type: ignore[arg-type]
-st.logo(str(STATIC / "logo.svg"), size="large")
+is_bare = st.context.is_embedded or "pages" in space.experiment.view.hidden
+current = st.navigation(
+    [navigation.page(name) for name in navigation.ICONS], position="hidden" if is_bare else "top"
+)
+if not st.context.is_embedded:
+    st.logo(str(STATIC / "logo.svg"), size="large")
 st.html(PAGE_STYLE)
 
 if space.broken_link:

@@ -24,16 +24,19 @@ def receive_file(label: str, key: str, take: Callable[[str, bytes], object], **o
     )
     if uploaded is None:
         return
-    # A zip may hold a hundred times its size.
-    is_heavy = uploaded.size > HEAVY_BYTES / (20 if uploaded.getvalue().startswith(b"PK") else 1)
 
     def accept() -> None:
         workspace().attempt(take, uploaded.name, uploaded.getvalue())
         internals.release_upload(uploaded.file_id)
         st.session_state[round_key] = st.session_state.get(round_key, 0) + 1
 
-    queued("Reading the file" if is_heavy else None, accept)
+    in_turn(uploaded.getvalue(), accept)
     st.rerun()
+
+
+def in_turn(content: bytes, read: Callable[[], None]) -> None:
+    unpacked = len(content) * (20 if content.startswith(b"PK") else 1)  # a workbook is a zip
+    queued("Reading the file" if unpacked > HEAVY_BYTES else None, read)
 
 
 def show_uploader() -> None:
@@ -65,8 +68,7 @@ def use_upload(name: str, content: bytes, overrides: dict[str, Any], pasted: boo
 
 def read_again(upload: Upload, overrides: dict[str, Any]) -> None:
     if (content := upload.content) is not None:
-        heavy = "Reading the file" if len(content) > HEAVY_BYTES else None
-        queued(heavy, lambda: use_upload(upload.name, content, overrides, upload.pasted))
+        in_turn(content, lambda: use_upload(upload.name, content, overrides, upload.pasted))
 
 
 def ask_questions(upload: Upload) -> bool:

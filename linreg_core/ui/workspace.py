@@ -15,6 +15,7 @@ from linreg_core.errors import InputError
 from linreg_core.experiment.experiment import Experiment, Selection
 from linreg_core.experiment.lessons import Lesson
 from linreg_core.experiment.sources import Points, Sample, Source, Upload, numbered_frame
+from linreg_core.training.model import Model
 from linreg_core.ui.capacity import BUDGET, HEAVY_BYTES, QUEUE
 from linreg_core.ui.jobs import Job
 from linreg_core.words import count
@@ -43,6 +44,10 @@ class Workspace:
         self.problem: str | None = None  # why the last action was refused
         self.broken_link: str | None = None
         self.linked_source: Source | None = None  # private data that came in the link itself
+        self.is_pasting = False  # the paste box is open, whatever data is in use
+        self.last_edit = 0  # the browser's number for its latest change to the drawn points
+        self.to_predict: Upload | None = None
+        self.saved_model: tuple[str, Model] | None = None  # its file name, and the model
         self.bindings: dict[str, Any] = {}
         self._remembered: dict[str, tuple[Hashable, Any]] = {}
 
@@ -68,7 +73,7 @@ class Workspace:
         shelf, drawn = shelf_of(experiment.selection.source), self.shelves.get("draw")
         if shelf == "draw" and drawn and drawn.source != experiment.selection.source:
             self.drawings = [*self.drawings[-_UNDO_STEPS:], drawn]
-        self.experiment, self.shelves[shelf] = experiment, experiment.selection
+        self.experiment, self.shelves[shelf], self.is_pasting = experiment, experiment.selection, False
 
     def undo_drawing(self) -> None:
         if self.drawings:

@@ -8,6 +8,12 @@ const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false,
 const isoDate = (days) => new Date(Math.max(-7e5, Math.min(2.9e6, days)) * DAY).toISOString().slice(0, -1);
 const onCanvas = (pixels) => Math.max(-FAR, Math.min(FAR, pixels));
 
+/** Plotly's own choice crowds 7, 8 and 9 together. */
+function logTicks([low, high]) {
+  const decades = high - low;
+  return { tickformat: ",.7~g", minorloglabels: "complete", ...(decades > 0.6 && decades < 3.5 ? { dtick: "D2" } : { nticks: 8 }) };
+}
+
 export class Chart {
   constructor(parent, name) {
     this.title = element("strong");
@@ -84,9 +90,9 @@ export class Chart {
         range: [...(this.zoom[name] ?? this.values(name, axis.range))],
         gridcolor: this.color("grid"),
         zerolinecolor: this.color("grid"),
-        exponentformat: axis.log ? "power" : "SI",
-        minorloglabels: "complete",
-        minexponent: 4,
+        exponentformat: "e",
+        minexponent: 7,
+        ...(axis.log && logTicks(this.zoom[name] ?? axis.range)),
         automargin: true,
         ...(axis.ticks && { tickvals: [...axis.ticks.keys()], ticktext: axis.ticks.map(plotlyText) }),
         ...extra[name],
@@ -209,7 +215,7 @@ export class Chart {
   showTip(event) {
     if (!this.area) return;
     const at = this.pointer(event);
-    const text = at.inside && !event.buttons && this.tipAt(at);
+    const text = at.inside && !event.buttons && !event.target.closest("button") && this.tipAt(at);
     this.tip.hidden = !text;
     if (!text) return;
     setText(this.tip, text);

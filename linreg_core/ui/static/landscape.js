@@ -30,8 +30,7 @@ export class LandscapeChart extends Chart {
     );
     traces.push({ x: [optimum[0]], y: [optimum[1]], mode: "markers", marker: { symbol: "star", size: 15, color: this.color("ink") } });
 
-    const slice = names.length > 2 ? "A slice through the optimum, in the" : "The";
-    const note = `${slice} optimizer's own ${coordinates} weights. Click to start there.`;
+    const note = names.length > 2 ? `A slice through the optimum, in ${coordinates} weights.` : `The optimizer's own ${coordinates} weights. Click to start there.`;
     const description = `Loss landscape. The optimum is at ${optimum.map((value) => figure(value)).join(", ")}.`;
     this.label("Landscape", [["optimum", "ink", "star"]], description, note);
     this.chooser.hidden = names.length <= 2 || view.hidden.includes("tools");

@@ -28,7 +28,7 @@ export class LossChart extends Chart {
       traces.push(this.line(epochs.subarray(0, values.length), values, role, { dash, width: 2.5 }, more));
       if (tracks.length === 1) legend.push([name, role, dash]);
     };
-    if (earlier) traces.push(this.line(earlier.epochs, earlier.loss, "faint"));
+    if (earlier) traces.push(this.line(earlier.epochs, earlier.loss, "faint", {}, { uid: "earlier" }));
     tracks.forEach((track, at) => {
       add(tracks.length > 1 ? track.label : "training", track.loss, trackRole(tracks, at), trackDash(at));
       if (track.testLoss) add("held out", track.testLoss, "test", "dot");
@@ -46,8 +46,8 @@ export class LossChart extends Chart {
   }
 
   paintStill() {
-    for (const trace of this.plot.querySelectorAll('.scatterlayer [class*="tracelive"]')) {
-      trace.setAttribute("clip-path", `url(#${this.clipId})`);
+    for (const trace of this.plot.querySelectorAll(".scatterlayer .trace")) {
+      trace.style.clipPath = trace.matches('[class*="tracelive"]') ? `url(#${this.clipId})` : "";
     }
   }
 

@@ -78,7 +78,7 @@ export class Bars {
 
 export class ThisStep {
   constructor() {
-    this.root = element("section", { className: "lab-step", "aria-label": "This step" });
+    this.root = element("section", { className: "lab-step" });
   }
 
   update({ step, model, epochs }) {
