@@ -11,7 +11,7 @@ from linreg_core.ui.text import plain, show_notes, show_table
 from linreg_core.ui.workspace import workspace
 
 if run := panels.finished_run():
-    basis = run.model.basis
+    model, basis = run.model, run.model.basis
     choice, details = st.columns([1, 3], gap="large")
     with choice:
         name = st.radio(
@@ -46,4 +46,4 @@ if run := panels.finished_run():
     st.caption(
         "The TensorFlow operations that turn raw inputs into a prediction. Scaling and powers are inside the model."
     )
-    st.graphviz_chart(workspace().remember("graph", basis, lambda: graph_as_dot(run.model)))
+    st.graphviz_chart(workspace().remember("graph", basis, lambda: graph_as_dot(model)))

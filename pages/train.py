@@ -1,7 +1,7 @@
 import streamlit as st
 
 from linreg_core.ui import panels, player, settings_panel, sharing
-from linreg_core.ui.downloads import download_button
+from linreg_core.ui.downloads import download_button, keras_caution
 from linreg_core.ui.text import show_notes
 from linreg_core.ui.workspace import workspace
 
@@ -9,6 +9,7 @@ settings_panel.show_controls()
 job = workspace().job()
 is_over = job.is_over  # read once: a long job may end while the page is being drawn
 run = job.runs[0]
+has_model = is_over and run.outcome.status != "diverged"
 player.show_run(job)
 
 with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
@@ -17,8 +18,8 @@ with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
     else:
         panels.show_progress(job)
     if "buttons" not in workspace().experiment.view.hidden:
-        if is_over and run.outcome.status != "diverged":
+        if has_model:
             download_button("Download model", run, "keras", type="primary")
         sharing.share_button()
 
-show_notes([panels.describe_data(run), *run.notes])
+show_notes([panels.describe_data(run), *run.notes, *(keras_caution(run) if has_model else [])])

@@ -1,4 +1,4 @@
-"""One-click experiments. tests/test_lessons.py checks every claim made here."""
+"""One-click experiments. tests/library/test_lessons.py checks every claim made here."""
 
 from dataclasses import dataclass
 
@@ -73,7 +73,7 @@ LESSONS = {
         "Give plain gradient descent a rate of 0.03 to help it catch up.",
         "Momentum adds up the steps. Across the ravine they alternate and cancel; along it they agree and "
         "build to ten times the speed. Both momentum runs converge within 200 epochs, where plain descent "
-        "needs more than 2,000. It cannot simply go faster: above 0.025 the walls throw it out.",
+        "needs about 2,000. It cannot simply go faster: above 0.025 the walls throw it out.",
         Experiment(
             _NINE,
             Settings(learning_rate=0.015, scaling="none", start="zeros"),

@@ -14,6 +14,7 @@ SNIPPET = """\
 import keras
 import numpy as np
 
+keras.config.set_floatx("float64")  # or predict() rounds its inputs to float32
 model = keras.saving.load_model("model.keras")
 print(model.predict(np.array([{row}]), verbose=0))
 """

@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from linreg_core.export import FORMATS, export
+from linreg_core.export.precision import float32_fault
 from linreg_core.training.run import Run
 
 
@@ -20,3 +21,10 @@ def download_button(label: str, run: Run, format: str, **options: Any) -> None:
         key=f"download.{format}",
         **options,
     )
+
+
+def keras_caution(run: Run) -> list[str]:
+    """Keras's `predict` rounds its inputs to float32, which no file can prevent."""
+    if cause := float32_fault(run.model):
+        return [f'In Keras, call keras.config.set_floatx("float64") before predict(): {cause}.']
+    return []

@@ -13,7 +13,7 @@ from linreg_core.limits import MAX_DRAWN_POINTS
 from linreg_core.ui import panels
 from linreg_core.ui.components import mount, pack
 from linreg_core.ui.controls import button
-from linreg_core.ui.scene import padded
+from linreg_core.ui.scene import grid_along, padded
 from linreg_core.ui.text import plain
 from linreg_core.ui.workspace import workspace
 from linreg_core.words import figure
@@ -61,7 +61,7 @@ def show_canvas(points: Points) -> None:
         job, payload["headline"] = None, "Click to add points." if len(points.x) < 2 else str(error)
     if job is not None:
         run = job.runs[0]
-        grid = np.linspace(*scene["xAxis"]["range"], 120)
+        grid = grid_along(scene["xAxis"], 120)
         scene |= {"grid": grid, "gridTerms": run.model.basis.matrix([grid])}
         headline = f"{run.model.equation()}\u2003R² {figure(run.r_squared[-1], 3)}"
         payload |= {

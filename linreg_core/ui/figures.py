@@ -12,7 +12,7 @@ from linreg_core.data.features import Array
 from linreg_core.experiment.sources import Source
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.ui.components import pack
-from linreg_core.ui.scene import axis, curve_feature, padded, thin, thinning_note, true_line
+from linreg_core.ui.scene import axis, curve_feature, grid_along, padded, thin, thinning_note, true_line
 
 Chart = dict[str, Any]
 
@@ -40,7 +40,7 @@ def scatter(data: Dataset, source: Source) -> Chart:
         across,
         axis(data.basis.target, rows.y.min(), rows.y.max()),
     )
-    grid = np.linspace(*across["range"], 100)
+    grid = grid_along(across, 100)
     if (truth := true_line(source, data, grid)) is not None:
         label = "true line" + ", other features at 0" * (len(data.basis.features) > 1)
         chart["series"].append(_series(grid, truth, "truth", "dot", label))
@@ -97,7 +97,7 @@ def bands(evaluation: Evaluation) -> Chart | None:
     if feature is None or not evaluation.is_least_squares or not evaluation.inference.degrees_of_freedom:
         return None
     across = axis(feature, feature.low, feature.high)
-    grid = np.linspace(*across["range"], 150)
+    grid = grid_along(across, 150)
     curve = evaluation.run.model.predict_values([grid])
     inner, outer = evaluation.inference.margins([grid])
     seen = (grid >= feature.low) & (grid <= feature.high)
@@ -125,7 +125,7 @@ def sweep(results: pd.DataFrame, start_loss: float) -> Chart:
     top = np.log10(4 * start_loss)
     bottom = np.log10(max(losses.min() if len(losses) else 0, 1e-14 * start_loss))
     bottom = min(bottom, top - 1)
-    series = []
+    series: list[dict[str, Any]] = []
     for number, (name, runs) in enumerate(results.groupby("optimizer", sort=False)):
         rates, role, label = runs.learning_rate.to_numpy(), f"run{number % 7}", OPTIMIZERS[name].label
         curve = _series(rates, runs.loss.to_numpy(), role, "solid" if number < 7 else "dot", label)
@@ -136,7 +136,11 @@ def sweep(results: pd.DataFrame, start_loss: float) -> Chart:
             series.append(_series(blown, np.full(len(blown), lane), role, "cross") | {"name": label})
     lanes = sum(each["shape"] == "cross" for each in series)
     series.append(_series(np.empty(0), np.empty(0), "ink", "cross", "diverged"))
-    across = {"title": "learning rate", "log": True, "range": padded(*np.log10([rates[0], rates[-1]]), 0.02)}
+    across = {
+        "title": "learning rate",
+        "log": True,
+        "range": padded(np.log10(rates[0]), np.log10(rates[-1]), 0.02),
+    }
     up = {
         "title": "final loss",
         "log": True,

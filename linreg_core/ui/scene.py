@@ -42,6 +42,11 @@ def axis(column: Feature, low: float, high: float) -> dict[str, Any]:
     return {"title": column.name, "date": column.kind == "date", "range": padded(low, high)}
 
 
+def grid_along(across: dict[str, Any], points: int) -> Array:
+    low, high = across["range"]
+    return np.linspace(low, high, points)
+
+
 def curve_feature(data: Dataset) -> Feature | None:
     """The one feature that the model can be drawn against, if there is just one."""
     features = data.basis.features
@@ -85,7 +90,7 @@ def scene_of(data: Dataset, intercept: bool, source: Source) -> dict[str, Any]:
         return scene | {"xAxis": axis(target, y.min(), y.max()) | {"title": f"predicted {target.name}"}}
     across = axis(feature, values[0].min(), values[0].max())
     is_straight = feature.degree == 1 and not (isinstance(source, Recipe) and source.curvature)
-    grid = np.linspace(*across["range"], 2 if is_straight else 240)
+    grid = grid_along(across, 2 if is_straight else 240)
     scene |= {"x": values[0], "xAxis": across, "grid": grid, "gridTerms": exact.basis.matrix([grid])}
     return scene | {
         "exact": exact.predict_values([grid]),

@@ -1,0 +1,53 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import linreg_core as lr
+from linreg_core.analysis.landscape import contours, point_on_slice
+
+NINE = lr.Dataset(lr.load_sample("nine"), "y", ["x"])
+
+
+@pytest.mark.parametrize("settings", [lr.Settings(epochs=60), lr.Settings(epochs=8, batch_size=4, l1=0.1)])
+def test_a_sweep_equals_separate_runs(settings):
+    swept = lr.sweep(NINE, settings, ["nesterov", "adam", "proximal_sgd"])
+    assert len(swept) == 3 * 32 and swept.diverged.any()
+    for row in swept[::3].itertuples():
+        run = lr.train(NINE, replace(settings, optimizer=row.optimizer, learning_rate=row.learning_rate))
+        assert row.diverged == (run.outcome.status == "diverged")
+        if not row.diverged:
+            assert row.loss == pytest.approx(run.loss[-1], rel=1e-6)
+            assert (None if np.isnan(row.converged_at) else row.converged_at) == run.outcome.converged_at
+
+
+def test_a_good_rate_is_found_even_below_the_sliders_range():
+    assert lr.good_rate(NINE, lr.Settings()) == 0.5
+    far = lr.Dataset(lr.generate(spread=1e6), "y", ["x"])
+    settings = lr.Settings(scaling="none", intercept=False)
+    assert (
+        lr.train(far, replace(settings, learning_rate=lr.good_rate(far, settings))).outcome.status
+        == "converged"
+    )
+
+
+def test_a_race_has_one_start_across_scalings_and_seeds():
+    entries = [
+        lr.Settings(),
+        lr.Settings(scaling="none", learning_rate=0.01),
+        lr.Settings(start="ones", seed=3),
+    ]
+    assert [run.loss[0] for run in lr.race(NINE, entries)] == pytest.approx([lr.train(NINE).loss[0]] * 3)
+    with pytest.raises(lr.InputError, match="1 to 10"):
+        lr.race(NINE, entries * 4)
+
+
+@pytest.mark.parametrize("settings", [lr.Settings(scaling="none"), lr.Settings(l1=0.4, l2=0.1)])
+def test_contours_lie_at_their_height(settings):
+    problem = lr.train(
+        lr.Dataset(lr.generate(features=3, correlation=0.7), "y", ["x1", "x2", "x3"]), settings
+    ).problem
+    heights = np.array([0.05, 2.0])
+    curves = point_on_slice(problem, [3, 1], contours(problem, [3, 1], heights, reach=10))
+    found = (problem.objective(curves) - problem.objective(problem.optimum)) / problem.variance
+    np.testing.assert_allclose(found, np.broadcast_to(heights[:, None], found.shape), rtol=2e-3)
