@@ -68,7 +68,7 @@ def _column_spans(sample: list[str]) -> list[Span]:
     usual = max(tally, key=lambda count: count * tally[count], default=1)
     rows = [line for line, count in zip(sample, counts, strict=True) if count >= usual]
     rows = [line for line in rows if re.search(WIDE_GAP, line) or len(line) == len(rows[len(rows) // 2])]
-    if len(rows) < 2 or any("\t" in line for line in rows):
+    if len(rows) < 2 or any("\t" in line for line in rows) or not any("  " in line for line in sample):
         return []
     inked = np.zeros(max(map(len, rows)) + 2, np.int8)
     for line in rows:
@@ -80,6 +80,9 @@ def _column_spans(sample: list[str]) -> list[Span]:
             start = spans.pop()[0]
         spans.append((start, end))
     for start, end in spans:
+        cells = [cell for line in rows if (cell := line[start:end].strip())]
+        if 2 * len(cells) < len(rows) and any(map(_is_number, cells)):
+            return []
         for line in rows:
             words = re.findall(WORD, line[start:end])
             if len(words) > 1 and (
@@ -91,10 +94,10 @@ def _column_spans(sample: list[str]) -> list[Span]:
 
 def _continues(rows: list[str], left: Span, right: Span) -> bool:
     """Whether a gap of one space is just where the names in a column happen to break, as in "New York"."""
-    pairs = [(line[slice(*left)], line[slice(*right)].strip()) for line in rows]
-    has_holes = not all(after for _, after in pairs)
-    return has_holes and all(
-        re.search(r"[^\W\d]", before) and before[-1] != " " for before, after in pairs if after
+    pairs = [(line[slice(*left)], line[slice(*right)]) for line in rows]
+    both = [(before, after) for before, after in pairs if before.strip() and after.strip()]
+    return len(both) < len(pairs) and all(
+        before[-1] != " " != after[0] and re.search(r"[^\W\d]", before) for before, after in both
     )
 
 
@@ -111,7 +114,8 @@ def _place(line: str, spans: list[Span]) -> str:
     for word in words:
         overlaps = [min(word.end(), end) - max(word.start(), start) for start, end in spans]
         if sum(overlap > 0 for overlap in overlaps) > 1 and len(phrases) == 1:
-            return line.strip()  # a sentence that runs across the columns
+            is_short_header = len(words) == len(spans) - 1
+            return "\t".join(word[0] for word in words) if is_short_header else line.strip()
         if max(overlaps) > 0 or word.start() > previous_end + 1 or _is_number(word[0]):
             column = overlaps.index(max(overlaps))
         cells[column].append(word[0])

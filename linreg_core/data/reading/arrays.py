@@ -16,7 +16,7 @@ SPACES = " \t\r\n\0\x1a\xa0\u2009\u200b\u202f\u3000\ufeff"
 
 
 def as_mask(flags: Cells) -> np.ndarray:
-    return np.asarray(flags.fill_null(False), dtype=bool)
+    return np.array(joined(flags).fill_null(False), dtype=bool)
 
 
 def matches(cells: Cells, pattern: str) -> np.ndarray:
@@ -47,7 +47,9 @@ def replaced(cells: Cells, mask: np.ndarray, values: Cells) -> pa.Array:
 
 
 def joined(cells: Cells) -> pa.Array:
-    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    if isinstance(cells, pa.Array):
+        return cells
+    return cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
 
 
 def try_cast(cells: Cells, kind: pa.DataType) -> Cells | None:

@@ -32,7 +32,7 @@ def code_question(name: str, values: np.ndarray, codes: list[float]) -> Question
     missing = [int(code) if code.is_integer() and abs(code) < 1e15 else code for code in codes]
     return Question(
         f"Column {quoted(name)} has {shown} in {is_code.sum():,} of its rows, far from its other values "
-        f"({np.nanmin(others):g} to {np.nanmax(others):g}). That could be a code for missing, or a real value.",
+        f"({np.nanmin(others):g} to {np.nanmax(others):g}). It could be a code for missing or a real value.",
         (
             Answer(f"{shown} {verb} missing", {"missing": {name: missing}}),
             Answer(f"{shown} {verb} real", {"missing": {name: []}}),

@@ -1,6 +1,7 @@
 """The type and values of each column, settled by its own cells, then by the rest of the file."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -79,6 +80,8 @@ def _survey(name: str, cells: Cells, overrides: ColumnOverrides, separator: str 
             None if kind else column.reading
         )
     has_cells = column.cells.null_count < len(cells)
+    if not has_cells:
+        column.remarks.append("Found no values")
     if kind in ("number", "date") and has_cells and not (column.reading and column.reading.valid.any()):
         raise InputError(f"Column {quoted(name)} cannot be read as {kind}s: none of its cells is one.")
     return column
@@ -87,8 +90,12 @@ def _survey(name: str, cells: Cells, overrides: ColumnOverrides, separator: str 
 def _blank_out(column: Column, is_missing: np.ndarray) -> None:
     spellings = [word for word in column.cells.filter(is_missing).unique()[: LISTED + 1].to_pylist() if word]
     if spellings:
-        column.remarks.append(f"Read {listed(map(quoted, sorted(spellings)[:LISTED]))} as missing")
+        column.remarks.append(_as_missing(spellings))
     column.cells = without(column.cells, is_missing)
+
+
+def _as_missing(spellings: list[str]) -> str:
+    return f"Read {listed(map(quoted, sorted(spellings)[:LISTED]))} as missing"
 
 
 def _parse(column: Column, kind: str | None) -> Numbers | Dates | None:
@@ -144,16 +151,15 @@ def _settle(
             )
     elif choice is None and isinstance(reading, Dates) and len(reading.votes) == 2:
         column.remarks.append("Read some dates with the day first and others with the month first")
-    if len(reading.votes) == 1 and (vote := next(iter(reading.votes))) != "." and choice in (None, vote):
-        column.remarks.append(f"Read the values with {reading.describe(vote)}")  # type: ignore[arg-type]
+    vote: Any = next(iter(reading.votes)) if len(reading.votes) == 1 else "."
+    if vote != "." and choice in (None, vote):
+        column.remarks.append(f"Read the values with {reading.describe(vote)}")
     column.remarks += reading.remarks
     column.values = reading.values(choice)
     _note_strays(column, rows)
     codes = [code for code in overrides.missing if not isinstance(code, str)]
     if codes and column.is_number and (is_code := np.isin(column.values, np.array(codes, float))).any():
-        column.remarks.append(
-            f"Read {listed(f'{code:.15g}' for code in np.unique(column.values[is_code]))} as missing"
-        )
+        column.remarks.append(_as_missing([f"{code:.15g}" for code in np.unique(column.values[is_code])]))
         column.values[is_code] = np.nan
     return None
 
@@ -179,8 +185,10 @@ def _keep_as_text(column: Column) -> None:
     if len(cells[:10_000].unique()) <= MAX_CATEGORIES and len(distinct := cells.unique()) <= MAX_CATEGORIES:
         seen: dict[str, str] = {}
         for word in distinct.drop_null().to_pylist():
-            if (twin := seen.setdefault(word.casefold().rstrip("."), word)) != word:
+            if (
+                twin := seen.setdefault(unicodedata.normalize("NFKC", word).casefold().rstrip("."), word)
+            ) != word:
                 column.notes.append(
-                    f"In column {quoted(column.name)}, {quoted(twin)} and {quoted(word)} count as different values."
+                    f"In column {quoted(column.name)}, {quoted(twin)} and {quoted(word)} are kept apart."
                 )
                 break

@@ -32,6 +32,7 @@ class Trial:
     regular: float  # the share of rows with that width
     values: float  # the share of their characters that are in numbers and dates
     has_header: bool
+    value_columns: int
 
     def score(self) -> tuple[bool, float]:
         if self.separator == ONE_COLUMN:  # always regular, so only its values speak for it
@@ -58,7 +59,7 @@ def read_grid(text: Text, separator: str | None) -> Grid:
     mark = re.escape(trial.separator)
     if text.has_quotes and re.search(rf'{mark} +"[^"{mark}\r\n]', head):
         # Arrow takes a quotation mark as one only at the very start of a cell.
-        text = Text.of(re.sub(rf'({mark}) +"(?=[^"{mark}\r\n])'.encode(), rb'\1"', text.data))
+        text = Text.of(re.sub(rf'({mark}) +"(?=[^"{mark}\r\n])'.encode(), rb'\1"', bytes(text.data)))
     grid = split_cells(text, trial.separator, trial.width)
     check_quotes(grid, text)
     return grid
@@ -77,13 +78,25 @@ def _best_trial(lines: list[str]) -> Trial:
     trials = {mark: _try(lines, mark) for mark in SEPARATORS if mark in sample or mark == ONE_COLUMN}
     if "\t" in sample and SPACES not in trials:
         trials[SPACES] = _try(lines, SPACES)
-    for mark in "\t;|":
-        # These are rare inside cells, so rows that they split evenly into values need no rival reading.
-        trial = trials.get(mark)
-        if trial and trial.width > 1 and trial.values and SPACES in trials:
-            if trial.regular >= trials[SPACES].regular - (0 if "\t\t" in sample else 0.3):
-                del trials[SPACES]
-    return max(trials.values(), key=Trial.score)
+    spaces = trials.get(SPACES)
+    if spaces and any(
+        _rules_out(spaces, trials[mark], "\t\t" in sample) for mark in "\t;|," if mark in trials
+    ):
+        del trials[SPACES]
+    single = trials.pop(ONE_COLUMN)
+    best = max(trials.values(), key=Trial.score, default=single)
+    # Lines such as "1,5" are numbers when whole and when split: the header tells which is meant.
+    if best.width > 1 and best.values and (best.has_header or (best.regular > 0.7 and not single.has_header)):
+        return best
+    return max(best, single, key=Trial.score)
+
+
+def _rules_out(spaces: Trial, rival: Trial, has_tab_runs: bool) -> bool:
+    """Whether the spaces are within cells, as in "Room 101", although they too split the lines evenly."""
+    if rival.width == 1 or not rival.values or rival.regular < spaces.regular - (0 if has_tab_runs else 0.3):
+        return False
+    # Unlike the other separators, commas may be decimal marks between the spaces.
+    return rival.separator != "," or (not spaces.has_header and spaces.value_columns < 2)
 
 
 def _try(lines: list[str], separator: str) -> Trial:
@@ -93,7 +106,7 @@ def _try(lines: list[str], separator: str) -> Trial:
     with contextlib.suppress(csv.Error):  # an overlong cell ends the sample
         rows.extend(row for row in csv.reader(lines, delimiter=separator, skipinitialspace=True) if row)
     if not rows:
-        return Trial(separator, 1, 0, 0, False)
+        return Trial(separator, 1, 0, 0, False, 0)
     widths = Counter(map(len, rows))
     # A few long rows of a table outweigh many short rows of titles; one long title outweighs nothing.
     width = max(widths, key=lambda w: (w > 1 and widths[w] > 1 and widths[w] * 10 > len(rows), w * widths[w]))
@@ -106,4 +119,12 @@ def _try(lines: list[str], separator: str) -> Trial:
     has_header = len(valued) > 1 and bool(valued[0].sum() < np.median(valued[1:].sum(axis=1)))
     body = slice(1 if has_header else 0, None)
     values = (lengths * valued)[body].sum() / max(lengths[body].sum(), 1)
-    return Trial(separator, width, len(usual) / len(rows), values, has_header)
+    if separator == ONE_COLUMN:
+        # A title is no header, while a leading zero after the comma says as much as one.
+        is_title = re.fullmatch(r"[^(\[]*\w \w[^(\[]*", cells[0])
+        has_header = (has_header and not is_title) or any(
+            re.match(r"\d+,0\d|0,\d{3}", cell) for cell in cells
+        )
+    return Trial(
+        separator, width, len(usual) / len(rows), values, has_header, int(valued[body].any(axis=0).sum())
+    )

@@ -12,11 +12,12 @@ from linreg_core.data.reading.window import Profile, Window
 
 UNIT = re.compile(
     r"""[(\[<].*[)\]>] | [-=:+_ ]+ | .{0,6}[%‰°$€£¥²³µμ^].{0,6} | \w{1,6}(/\w{1,6})+ | in\ \S+
-    | [kcmnu]?(m[23]?|g|s|l|w|wh|j|v|a|n|pa|hz|mol|bar|cal) | [hmg](pa|w|wh|hz) | [hkcft] | in | ft | mi | lbs? | oz
-    | sec | min | hrs? | yrs? | (second|minute|hour|day|week|month|year)s | met(er|re)s | (kilo)?grams | inches
-    | deg(rees?)?\ ?[cf]? | pp[mb] | psi | mph | mpg | rpm | hp | pcs | units? | percent | usd | eur | gbp | sq\ ?ft
-    | dollars | euros | thousands | millions | [dmy]{2,4}([-/.][dmy]{2,4})+
-    | str(ing)? | double | float\d* | int(eger|\d*) | numeric | cat(egorical)? | bool(ean)? | continuous | discrete""",
+    | [kcmnu]?(m[23]?|g|s|l|w|wh|j|v|a|n|pa|hz|mol|bar|cal) | [hmg](pa|w|wh|hz) | [hkcft]
+    | in | ft | mi | lbs? | oz | sec | min | hrs? | yrs? | (second|minute|hour|day|week|month|year)s
+    | met(er|re)s | (kilo)?grams | inches | deg(rees?)?\ ?[cf]? | pp[mb] | psi | mph | mpg | rpm | hp
+    | pcs | units? | percent | usd | eur | gbp | sq\ ?ft | dollars | euros | thousands | millions
+    | [dmy]{2,4}([-/.][dmy]{2,4})+ | str(ing)? | double | float\d* | int(eger|\d*) | numeric
+    | cat(egorical)? | bool(ean)? | continuous | discrete""",
     re.IGNORECASE | re.VERBOSE,
 )
 RULE = r"[-=:+_ ]{3,}"
@@ -60,12 +61,12 @@ def find_header(window: Window, profile: Profile, after_gap: np.ndarray) -> Head
 
 def header_at(window: Window, profile: Profile, at: int) -> Header:
     """The header at this position, with any rows of units or ruled lines below it."""
-    values, misfits = profile.values(window), profile.misfits(window).any(axis=1)
+    values, misfits = profile.values(window), profile.misfits(window)
     start = at + 1
     while start < len(values):
         is_label = (profile.kinds == TEXT) & (window.kinds[start] >= TEXT)
         is_rule = all(re.fullmatch(RULE, cell) for cell in window.cells(start) if cell)
-        is_units = misfits[start] and (_is_units(window, start) or not is_label.any())
+        is_units = misfits[start].any() and (_is_units(window, start) or not is_label.any())
         if values[start] or not (is_rule or is_units):
             break
         start += 1
@@ -74,9 +75,8 @@ def header_at(window: Window, profile: Profile, at: int) -> Header:
 
 def _is_units(window: Window, at: int) -> bool:
     cells = [cell for cell in window.cells(at) if cell]
-    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells if len(cell) < 40) >= len(cells) + (
-        len(cells) == 2
-    )
+    units = sum(bool(UNIT.fullmatch(cell)) for cell in cells if len(cell) < 40)
+    return 2 * units >= len(cells) and (units > 1 or len(cells) == 1 or "(" in "".join(cells))
 
 
 def _best_names(window: Window, profile: Profile, candidates: np.ndarray, after_gap: np.ndarray) -> int:
@@ -93,17 +93,17 @@ def _best_names(window: Window, profile: Profile, candidates: np.ndarray, after_
     for upper in candidates[-2::-1][:20].tolist():
         if after_gap[upper + 1 : best + 1].any() and not _is_units(window, best):
             break
-        if window.widths[upper] > max(window.widths[best], len(counted) + 1) or _is_units(window, upper):
+        if window.widths[upper] > max(window.widths[best], len(counted) + 1):  # a sentence with commas
             continue
         gain = distinct_names(upper) - distinct_names(best)
         # Two full rows of words: the second describes the first, or is data. In a table of two columns
         # of numbers the first is more often a detail such as "Station, Oslo".
         wins_tie = upper == best - 1 and (profile.used.sum() > 2 or profile.typed.sum() == 1)
         wins_tie = (
-            wins_tie and window.filled[upper] >= window.filled[best] and ":" not in window.cells(upper)[0]
+            wins_tie and window.filled[upper] >= window.filled[best] and not window.labelled(".*:.*")[upper]
         )
         has_units = _is_units(window, best) and window.filled[upper] >= window.filled[best]
-        if gain > 0 or has_units or (gain == 0 and wins_tie):
+        if gain > 0 or has_units or (gain == 0 and wins_tie and not _is_units(window, upper)):
             best = upper
     return best
 
@@ -134,6 +134,10 @@ def _mark_numeric_names(window: Window, profile: Profile) -> None:
             return
 
 
+def _is_year(numbers: np.ndarray) -> np.ndarray:
+    return (numbers >= 1800) & (numbers <= 2100)
+
+
 def _are_names(numbers: np.ndarray, body: np.ndarray, has_corner: bool, is_named_above: bool) -> bool:
     """Whether whole numbers name the columns below them. `body` has one row for each of those columns."""
     steps = np.diff(numbers)
@@ -143,10 +147,13 @@ def _are_names(numbers: np.ndarray, body: np.ndarray, has_corner: bool, is_named
         is_outside = (numbers < lowest - reach) | (numbers > highest + reach)
         is_unlike = is_outside | (np.mean(body % 1 > 0, axis=1) > 0.5)
     is_series = len(numbers) >= 3 and bool((steps > 0).all() or (steps < 0).all())
-    if ((numbers >= 1800) & (numbers <= 2100)).all() and len(set(numbers)) == len(numbers):
-        if is_series and np.mean((body >= 1800) & (body <= 2100)) < 0.5:
-            return not is_named_above or bool(is_outside.all())
-        return not is_named_above and bool(is_unlike.all() or (has_corner and len(numbers) > 1))
+    if _is_year(numbers).all():
+        is_run = len(steps) > 0 and bool((abs(steps) <= 10).all() and steps.any())
+        if is_named_above:
+            return len(numbers) >= 3 and bool(is_outside.all())
+        if _is_year(body).mean() < 0.5 and (is_series or is_run or is_unlike.all()):
+            return True
+        return bool(is_outside.all() or (has_corner and len(numbers) > 1))
     if is_named_above or not len(steps) or (steps != steps[0]).any() or steps[0] <= 0:
         return False
     if numbers[0] == 0 and steps[0] == 1 and (is_series or has_corner):  # as pandas names unnamed columns

@@ -9,10 +9,10 @@ from linreg_core.data.reading.numbers import ANY_NUMBER, PLAIN_NUMBER
 BLANK, MISSING, TEXT, NUMBER, DATE = range(5)
 
 COMMENT = r"(?:#|//|%\s|```)"
-SPREADSHEET_ERROR = r"#[\pL¡¿][\pL/0_ ]*[!?]|#n/[ad]|#nv|#na|#getting_data|err:\d+"
-NO_VALUE = rf"(?i:[-–—−?*._#…:]*|n/?a|n\.[ad]\.?|n/d|<na>|-?nan|nat|null|\\n|{SPREADSHEET_ERROR})"
+ERROR = r"#[a-z¡-я][a-z¡-я/0_ ]*[!?]|#n/[ad]|#nv|#na|#getting_data|err:\d+"
+NO_VALUE = rf"[-–—−?*._…:]*|##+|NA|na|-?(?:NaN|nan|NAN)|NaT|\\N|(?i:n/[ad]|n\.[ad]\.?|<na>|null|{ERROR})"
 # In a text column these can be values in their own right.
-NO_NUMBER = r"(?i:none|nil|missing|unknown|undefined|no data|not available|nd|k\.a\.)"
+NO_NUMBER = r"(?i:na|nan|none|nil|missing|unknown|undefined|no data|nd|k\.a\.|[+-]?(?:inf|infinity|∞))"
 
 
 def kinds_of(cells: Cells) -> np.ndarray:

@@ -61,19 +61,17 @@ def find_table(grid: Grid, header_row: int | None) -> Layout:
 
     _note_skipped(notes, all_rows[: np.searchsorted(all_rows, top[0])], "above the table")
     if header.at is not None:
-        _note_skipped(
-            notes, rows[header.at + 1 : header.data_start], "below the header: units or labels, not data"
-        )
+        _note_skipped(notes, rows[header.at + 1 : header.data_start], "below the header: not data")
+        if not header_row and any(name.isdecimal() for name in names):
+            notes.append(f"Took {name_rows(top)} as the header, although some of its names are numbers.")
     elif header_row is None:
-        notes.append(
-            f"Found no header, so the columns are numbered. If {name_rows(top)} names them, set the header row."
-        )
+        notes.append(f"Found no header. If {name_rows(top)} names the columns, give it as the header row.")
     _note_skipped(notes, all_rows[np.searchsorted(all_rows, body[-1]) + 1 :], "below the table")
     if empty_count := body[-1] - body[0] + 1 - len(body):
         notes.append(f"Skipped {empty_count:,} empty row{'s' * int(empty_count > 1)} within the table.")
-    body = _without_interruptions(
-        grid, body, profile, [] if header.at is None else head.cells(header.at), notes
-    )
+    body = _without_comments(grid, body, profile, notes)
+    if any(re.search(r"[^\W\d]", name) for name in names):
+        body = _without_repeats(grid, body, top[0], notes)
     if len(body) > MAX_ROWS:
         raise too_many_rows()
     if names and head.widths[header.at] == grid.usual_width - 1 and _has_row_names(grid, body, names):
@@ -91,7 +89,10 @@ def _note_skipped(notes: list[str], rows: np.ndarray, where: str) -> None:
 
 
 def _is_blank(cells: Cells) -> np.ndarray:
-    return as_mask(pc.equal(trimmed(cells), ""))
+    # Trimming a whole column is slow, so first rule out the cells that cannot be blank.
+    blank = as_mask(pc.or_(pc.less_equal(pc.binary_length(cells), 3), pc.utf8_is_space(cells)))
+    blank[blank] = as_mask(pc.equal(trimmed(cells.filter(blank)), ""))
+    return blank
 
 
 def _filled_rows(grid: Grid) -> np.ndarray:
@@ -121,7 +122,7 @@ def _main_block(grid: Grid, rows: np.ndarray, header_row: int | None) -> np.ndar
         is_new = (cells := tuple(window.cells(at))) not in seen
         seen.add(cells)
         # One word above numbers may be a stray in a row of data, unless only a few details precede it.
-        is_header = named_values > 1 or (named_values == 1 and position <= 12 and len(rows) > 3 * position)
+        is_header = named_values > 1 or (named_values == 1 and position <= 12 and len(rows) > 2 * position)
         if is_new and has_data and gap is not None and is_header and window.filled[at] > 1:
             starts.append(gap)
             has_data = False
@@ -171,23 +172,26 @@ def _footer_length(grid: Grid, body: np.ndarray, profile: Profile) -> int:
     return length
 
 
-def _without_interruptions(
-    grid: Grid, body: np.ndarray, profile: Profile, header: list[str], notes: list[str]
-) -> np.ndarray:
-    """The rows without comments and repeats of the header."""
+def _without_comments(grid: Grid, body: np.ndarray, profile: Profile, notes: list[str]) -> np.ndarray:
     suspects = np.flatnonzero(as_mask(pc.starts_with(pick(grid.columns[0], body), "#")))
-    if 0 < len(suspects) < len(body) / 2 and profile.typed.any():
-        comments = suspects[profile.comments(Window(grid, body[suspects]))]
-        _note_skipped(notes, body[comments], "within the table: comments")
-        body = np.delete(body, comments)
-    repeats = body if header else body[:0]
-    for column, name in sorted(zip(grid.columns, header, strict=False), key=lambda pair: not pair[1]):
-        if len(repeats):
-            repeats = repeats[as_mask(pc.equal(trimmed(pick(column, repeats)), name))]
-    if 0 < len(repeats) < len(body) and any(re.search(r"[^\W\d]", name) for name in header):
-        _note_skipped(notes, repeats, "within the table: the header again")
-        body = np.setdiff1d(body, repeats, assume_unique=True)
-    return body
+    if not (0 < len(suspects) < len(body) / 2 and profile.typed.any()):
+        return body
+    comments = suspects[profile.comments(Window(grid, body[suspects]))]
+    _note_skipped(notes, body[comments], "within the table: comments")
+    return np.delete(body, comments)
+
+
+def _without_repeats(grid: Grid, body: np.ndarray, header: int, notes: list[str]) -> np.ndarray:
+    """The rows without those that repeat the header, as joined files and printed pages do."""
+    repeats = body
+    for column in grid.columns:
+        repeats = repeats[as_mask(pc.equal(pick(column, repeats), column[header]))]
+        if not len(repeats):
+            return body
+    if len(repeats) == len(body):
+        return body
+    _note_skipped(notes, repeats, "within the table: the header again")
+    return np.setdiff1d(body, repeats, assume_unique=True)
 
 
 def _has_row_names(grid: Grid, body: np.ndarray, names: list[str]) -> bool:
@@ -203,7 +207,8 @@ def _has_row_names(grid: Grid, body: np.ndarray, names: list[str]) -> bool:
 
 def _without_ragged_rows(grid: Grid, body: np.ndarray, width: int, notes: list[str]) -> np.ndarray:
     """Deal with rows that have too many or too few cells to tell which belongs to which column."""
-    odd = body[grid.widths[body] != grid.usual_width]
+    odd = np.flatnonzero(grid.widths != grid.usual_width)
+    odd = odd[np.isin(odd, body)]
     if not len(odd):
         return body
     is_short = grid.widths[odd] < grid.usual_width

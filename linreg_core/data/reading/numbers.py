@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_core.data.reading.arrays import Cells, as_mask, matches, replaced, try_cast, without
+from linreg_core.data.reading.arrays import Cells, as_mask, joined, matches, replaced, try_cast, without
 from linreg_core.data.reading.questions import Answer, Question
 from linreg_core.data.reading.wording import quoted
 
@@ -18,8 +18,10 @@ WITH_POINT = rf"{PLAIN_NUMBER}|[+-]?(?:[1-9]\d{{0,2}}(?:,\d{{2,3}})*,\d{{3}}|{SP
 WITH_COMMA = rf"[+-]?(?:(?:\d+|\d*,\d+){EXPONENT}|(?:[1-9]\d{{0,2}}(?:\.\d{{3}})+|{SPACED})(?:,\d+)?)"
 EITHER_WAY = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
 
-CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|Rs\.?|kr\.?|Fr\.)"
-UNIT = r"(?:[%‰]|[\pL\p{Sc}°℃℉][\pL\p{Sc}°/²³·]{0,9}(?:\^?[23])?\.?)"
+# Ranges, because Arrow compiles a pattern on every call and Unicode classes make that slow.
+SIGNS, LETTERS = "$¢-¥฿₠-₿", "A-Za-zµÀ-žΑ-ωА-я円元원"
+CURRENCY = rf"(?:[A-Z]{{0,2}}[{SIGNS}]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|Rs\.?|kr\.?)"
+UNIT = rf"(?:[%‰]|[{LETTERS}{SIGNS}°℃℉][{LETTERS}{SIGNS}°/²³·]*(?:\^?[23])?\.?)"
 DECORATED = (
     rf"(?P<open>\(?)(?P<sign>[-+−–]?)[{GAPS}]*(?P<currency>{CURRENCY}?)[{GAPS}]*(?P<late_sign>[-−–(]?)"
     rf"(?P<digits>[.,]?\d(?:[\d.,{GAPS}]*[\d.])?(?:[eE][-+−]?\d+)?)"
@@ -164,4 +166,7 @@ def _usual_label(labels: Cells, bare_count: int) -> str:
 
 
 def _floats(numbers: Cells) -> np.ndarray:
-    return np.require(numbers.to_numpy(zero_copy_only=False), requirements="W")
+    """A writable array that shares Arrow's memory, which `to_numpy` would hand out read-only."""
+    numbers = numbers.fill_null(np.nan) if numbers.null_count else numbers
+    array = joined(numbers)
+    return np.frombuffer(array.buffers()[1], float, len(array), 8 * array.offset)

@@ -1,18 +1,20 @@
 """Rows that summarise other rows. A label alone is not enough: "Total" is also the name of a company."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from linreg_core.data.reading.arrays import as_mask, matches
+from linreg_core.data.reading.arrays import matches
 from linreg_core.data.reading.columns import Column
 from linreg_core.data.reading.wording import name_rows
 
-TOTAL_WORD = (
-    r"(?:(?:grand |sub-? ?)?total(?:s|e|es)?|sum(?:me|a)?|gesamt(?:summe)?|insgesamt|totaal|合计|合計|итого)"
-)
-STATISTIC = r"(?:average|avg|mean|mittelwert|moyenne|median|min(?:imum)?|max(?:imum)?|count|n|sd|std\.? ?(?:dev\.?)?|overall|all)"
-BARE_SUMMARY = rf"(?i:(?:{TOTAL_WORD}|{STATISTIC}|standard deviation|total général) ?[:=.]?)"
-SUMMARY = rf"(?i:{BARE_SUMMARY}|(?:.* )?(?:{TOTAL_WORD}|average|mean)(?:[ :(].*)?)"
-MOST_CHECKED = 20_000
+TOTAL = r"(?i:(?:grand |sub-? ?)?total(?:s|e|es)?|sum(?:me|a)?|(?:ins)?gesamt(?:summe)?|合计|合計|итого)"
+MEAN = r"(?i:average|avg|mean|mittelwert|moyenne|median)"
+STATISTIC = r"(?i:min(?:imum)?|max(?:imum)?|count|n|sd|std\.? ?(?:dev)?|standard deviation|overall|all)"
+BARE_LABEL = rf"(?:{TOTAL}|{MEAN}) ?[:=.]?"
+MEAN_LABEL = rf"(?:.* )?{MEAN}(?:[ :(.].*)?"
+SUMMARY = rf"(?:.* )?(?:{TOTAL}|{MEAN})(?:[ :(.=].*)?|{STATISTIC} ?[:=.]?"
+MOST_LABELS, MOST_ADDITIONS = 20_000, 10**7  # these keep the checks short in a long table
 
 
 def follows_gap(rows: np.ndarray) -> np.ndarray:
@@ -24,74 +26,87 @@ def follows_gap(rows: np.ndarray) -> np.ndarray:
 def find_totals(columns: list[Column], rows: np.ndarray, notes: list[str]) -> np.ndarray:
     """A mask of the rows that are totals, subtotals or averages."""
     numbers = [column.values for column in columns if column.is_number]
-    wordy = [column for column in columns if not column.is_number and column.reading is None]
-    labelled, bare, misplaced = (np.zeros(len(rows), bool) for _ in range(3))
+    labelled, bare, is_mean, is_total = np.zeros((4, len(rows)), bool)
     for column in columns:
-        if column.reading is None or not column.reading.valid.all():
-            found = matches(column.cells, SUMMARY)
+        is_wordy = column.reading is None or not column.reading.valid.all()
+        if is_wordy and (found := matches(column.cells, SUMMARY)).any():
             labelled |= found
-            if found.any():
-                bare |= matches(column.cells, BARE_SUMMARY)
-                misplaced |= found & (column.reading is not None)
-    if np.count_nonzero(labelled) > min(MOST_CHECKED, max(6, len(rows) / 3)):
-        labelled[:-1] = bare[:] = False  # a category of the data
-    is_total = misplaced & labelled & bare
-    last_data = np.flatnonzero(~labelled)[-1:].sum()
-    group_start = 0
+            bare |= (found := matches(column.cells, BARE_LABEL))
+            is_mean |= matches(column.cells, MEAN_LABEL)
+            is_total |= found & (column.reading is not None)  # in place of a number or a date
+    if np.count_nonzero(labelled) > min(MOST_LABELS, max(6, len(rows) / 3)):
+        labelled[:-1] = bare[:-1] = False  # a category of the data
     with np.errstate(all="ignore"):
-        for at in np.flatnonzero(labelled).tolist():
-            is_last = at > last_data
-            groups = (
-                [slice(group_start, at)] if at - group_start <= 100 * MOST_CHECKED // labelled.sum() else []
-            )
-            if is_last and at >= len(rows) - 10:
-                groups.append(slice(0, at))
-            elif at == 0:
-                groups.append(slice(1, None))
-            is_apart = at > 0 and (is_total[at - 1] or follows_gap(rows[max(at - 20, 0) : at + 1])[-1])
-            is_total[at] |= (is_last and bare[at] and (is_apart or not numbers)) or any(
-                _summarises(numbers, at, group, is_total, may_be_mean=is_last and (bare[at] or misplaced[at]))
-                for group in groups
-            )
-            group_start = at + 1 if is_total[at] else group_start
+        if labelled.any():
+            _mark_labelled(is_total, numbers, rows, labelled, bare, is_mean)
         if not labelled[-1]:
-            has_no_label = any(as_mask(column.cells.is_null())[-1] for column in columns[:1] + wordy[:1])
-            is_total[-1] = _is_unlabelled_sum(numbers, 1 if has_no_label else 2 if wordy else 3)
+            is_total[-1] = _is_unlabelled_sum(columns, numbers)
     if is_total.all():
         is_total[:] = False
     if is_total.any():
         notes.append(f"Skipped {name_rows(rows[is_total])}: totals or averages of other rows.")
-    if len(rows) > 1 and bare[-1] and not is_total[-1] and np.count_nonzero(bare) == 1:
-        notes.append(
-            f"Kept {name_rows(rows[-1:])} as data: it is labelled like a total, but does not add up."
-        )
+    if bare[-1] and not is_total[-1] and np.count_nonzero(bare) == 1:
+        notes.append(f"Kept {name_rows(rows[-1:])} as data: it is labelled like a total but does not add up.")
     return is_total
 
 
-def _summarises(
-    numbers: list[np.ndarray], at: int, group: slice, left_out: np.ndarray, may_be_mean: bool
-) -> bool:
-    """Whether at least half of the numbers in a row are the sum, or else the mean, of a group of rows."""
-    agreed = []
+def _mark_labelled(
+    is_total: np.ndarray,
+    numbers: list[np.ndarray],
+    rows: np.ndarray,
+    labelled: np.ndarray,
+    bare: np.ndarray,
+    is_mean: np.ndarray,
+) -> None:
+    """Add to `is_total` the labelled rows that add up, and those set apart below the data."""
+    data_end = int(np.flatnonzero(np.r_[True, ~labelled])[-1])
+    after_gap, longest_group = follows_gap(rows), MOST_ADDITIONS // np.count_nonzero(labelled)
+    group_start = 0
+    for at in np.flatnonzero(labelled).tolist():
+        is_last = at >= max(data_end, len(rows) - 12)
+        groups = [slice(group_start, at)] if at - group_start <= longest_group else []
+        groups += [slice(0, at), slice(0, data_end)] if is_last else [slice(1, None)] * (at == 0)
+        is_apart = after_gap[at] or (at > data_end and is_total[at - 1])
+        is_total[at] |= is_last and (is_apart or (bare[at] and not numbers))
+        for group in groups:
+            checks = list(_compare(numbers, at, group, is_total, is_mean[at]))
+            agreed, is_plain_label = sum(agrees for agrees, _ in checks), is_last and bare[at]
+            # Columns of rates do not add up, and a total may include rows that the table leaves out.
+            needed = 1 if is_plain_label else len(checks) // 2 + 1 if is_mean[at] else len(checks) / 2
+            is_total[at] |= agreed >= max(needed, 1)
+            is_total[at] |= is_plain_label and bool(checks) and all(dwarfs for _, dwarfs in checks)
+        group_start = at + 1 if is_total[at] else group_start
+
+
+def _compare(
+    numbers: list[np.ndarray], at: int, group: slice, left_out: np.ndarray, as_mean: bool
+) -> Iterator[tuple[bool, bool]]:
+    """For each number in a row: whether it is a group's sum or mean, and whether it dwarfs the group."""
     for values in numbers:
-        others = values[group][~left_out[group]]
+        value, others = values[at], values[group][~left_out[group]]
         others = others[~np.isnan(others)]
-        if len(others) > 1 and not np.isnan(value := values[at]) and value != 0:
-            rounding = 0.5 * 10.0 ** -len(f"{value:.6f}".rstrip("0").split(".")[1])
-            # The rows may have been rounded after they were added up.
-            slack = min(rounding * np.sqrt(len(others)) * 2, 0.01 * abs(value)) + 1e-9 * abs(value)
-            is_sum = abs(value - others.sum()) <= slack or (may_be_mean and value > 2 * np.abs(others).max())
-            centres = np.array([others.mean(), np.median(others)])
-            agreed.append(is_sum or (may_be_mean and (abs(value - centres) <= rounding * 1.001).any()))
-    return any(agreed) and (may_be_mean or 2 * sum(agreed) >= len(agreed))
+        if len(others) > 1 and not np.isnan(value) and value != 0:
+            rounding = 0.5001 * 10.0 ** -len(f"{value:.6f}".rstrip("0").split(".")[1])
+            if as_mean:
+                agrees = min(abs(value - others.mean()), abs(value - np.median(others))) <= rounding
+            else:  # the rows may have been rounded after they were added up
+                slack = min(2 * rounding * np.sqrt(len(others)), 0.01 * abs(value))
+                agrees = abs(value - others.sum()) <= slack + 1e-9 * abs(value)
+            yield agrees, value > max(others.sum() / 2, 2 * others.max(), 0)
 
 
-def _is_unlabelled_sum(numbers: list[np.ndarray], needed: int) -> bool:
-    """Whether every number in the last row is the sum of those above, in enough columns to rule out chance."""
-    agreed = 0
+def _is_unlabelled_sum(columns: list[Column], numbers: list[np.ndarray]) -> bool:
+    """Whether each number in the last row is the sum of those above, in enough columns to rule out chance."""
+    agreed = digits = 0
     for values in numbers:
         if not np.isnan(values[-1]):
-            if not np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-9, atol=0):
+            above = values[:-1].sum()
+            if not np.isclose(values[-1], np.nansum(values[:-1]) if np.isnan(above) else above, 1e-9, 0):
                 return False
-            agreed += values[-1] != 0 and np.count_nonzero(np.nan_to_num(values[:-1])) >= 3
-    return bool(agreed >= (min(needed, 2) if len(numbers) and len(numbers[0]) > 6 else needed))
+            if values[-1] != 0 and np.count_nonzero(np.nan_to_num(values[:-1])) >= 3:
+                agreed += 1
+                digits += len(f"{abs(values[-1]):g}".replace(".", "").lstrip("0"))
+    first = columns[0]
+    if not first.cells[-1].is_valid or (first.reading is None and digits >= 4):
+        return agreed >= 1
+    return agreed >= (2 if len(first.cells) > 6 else 3)

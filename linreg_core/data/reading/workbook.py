@@ -19,11 +19,14 @@ from linreg_core.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 
 SCRIPT = Path(__file__).with_name("workbook_process.py")
 FAILURES = {
-    "broken": "The workbook is damaged or incomplete. Open it in a spreadsheet program and save it again.",
+    "broken": (  # calamine reports an oversized ods sheet as it does a damaged file
+        "The workbook is damaged or incomplete, or a sheet spans too many cells. "
+        "Open it in a spreadsheet program and save the table again."
+    ),
     "locked": "The workbook is protected by a password. Save a copy without one.",
     "large": f"The workbook is larger than {MAX_UNPACKED_BYTES // 2**20} MB unpacked, which is the limit.",
     "spread": (
-        f"A sheet spans too many cells to read (the limits are {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns). "
+        f"A sheet spans too many cells (the limits are {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns). "
         "Delete any cell that lies far from the table, or save the sheet as CSV."
     ),
 }

@@ -15,7 +15,7 @@ import re
 import sys
 from typing import Any
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, CellError, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 MEMORY_BYTES = 2 * 2**30
 CPU_SECONDS = 180
@@ -27,6 +27,8 @@ def as_text(cell: Any) -> str:
         text = repr(cell).removesuffix(".0")
         # A stored number is never in doubt, so it must not look like one with a thousands point.
         return text + "0" if LOOKS_GROUPED.fullmatch(text) else text
+    if isinstance(cell, CellError):
+        return cell.value
     return str(cell).upper() if isinstance(cell, bool) else str(cell)
 
 
@@ -56,7 +58,7 @@ def send_sheets(data: bytes, wanted: str | int | None, max_columns: int, max_byt
             return send("wide")
         text = io.StringIO()
         writer = csv.writer(text)
-        for row in sheet.iter_rows() if sheet.height else []:
+        for row in sheet.iter_rows(preserve_errors=True) if sheet.height else []:
             writer.writerow([as_text(cell) for cell in row] if row.count("") < len(row) else [])
             if text.tell() > max_bytes:  # one stored text can fill any number of cells
                 return send("large")
