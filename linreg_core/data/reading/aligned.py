@@ -42,6 +42,8 @@ def with_tabs(text: Text, sample: list[str], width: int) -> tuple[Text, int, boo
     if not spans and wide_width > 1 and wide_count > word_counts[width]:
         tabbed, width = pc.replace_substring_regex(bare, WIDE_GAP, "\t"), wide_width
     elif text.has_quotes:
+        unpaired = np.asarray(pc.count_substring(bare, '"')) % 2 == 1  # no cell spans two lines here
+        bare = pc.if_else(unpaired, pc.replace_substring(bare, '"', "″"), bare)
         tabbed = pc.ascii_rtrim(pc.replace_substring_regex(bare, rf"({WORD})[ \t]*", "\\1\t"), "\t")
     else:
         tabbed = pc.binary_join(pc.ascii_split_whitespace(bare), "\t")

@@ -67,16 +67,15 @@ def find_table(grid: Grid, header_row: int | None) -> Layout:
     elif header_row is None:
         notes.append(f"Found no header. If {name_rows(top)} names the columns, give it as the header row.")
     _note_skipped(notes, all_rows[np.searchsorted(all_rows, body[-1]) + 1 :], "below the table")
-    if empty_count := body[-1] - body[0] + 1 - len(body):
+    if empty_count := body[-1] - top[0] - np.searchsorted(rows, body[-1]) + np.searchsorted(rows, top[0]):
         notes.append(f"Skipped {empty_count:,} empty row{'s' * int(empty_count > 1)} within the table.")
     body = _without_comments(grid, body, profile, notes)
     if any(re.search(r"[^\W\d]", name) for name in names):
         body = _without_repeats(grid, body, top[0], notes)
     if len(body) > MAX_ROWS:
         raise too_many_rows()
-    if names and head.widths[header.at] == grid.usual_width - 1 and _has_row_names(grid, body, names):
-        names = ["", *names[:-1]]
-        notes.append("The header is one name short, so the first column is taken to hold row names.")
+    if header.at is not None:
+        names = _lined_up(names, head.widths[header.at], grid, body, notes)
     width = max([grid.usual_width, *(position + 1 for position, name in enumerate(names) if name)])
     body = _without_ragged_rows(grid, body, width, notes)
     cells = _named_columns([pick(column, body) for column in grid.columns[:width]], names, notes)
@@ -192,6 +191,19 @@ def _without_repeats(grid: Grid, body: np.ndarray, header: int, notes: list[str]
         return body
     _note_skipped(notes, repeats, "within the table: the header again")
     return np.setdiff1d(body, repeats, assume_unique=True)
+
+
+def _lined_up(names: list[str], count: int, grid: Grid, body: np.ndarray, notes: list[str]) -> list[str]:
+    """The names, each over its own column, when the header has another number of cells than the rows."""
+    if count == grid.usual_width - 1 and _has_row_names(grid, body, names):
+        notes.append("The header is one name short, so the first column is taken to hold row names.")
+        return ["", *names[:-1]]
+    if count <= grid.usual_width or grid.separator != " " or grid.widths[body].max() >= count:
+        return names
+    if count == grid.usual_width + 1 and names[0].endswith(":"):
+        return [*names[1:], ""]
+    notes.append("The header has more words than the table has columns, so the columns are numbered.")
+    return []
 
 
 def _has_row_names(grid: Grid, body: np.ndarray, names: list[str]) -> bool:

@@ -14,6 +14,7 @@ STATISTIC = r"(?i:min(?:imum)?|max(?:imum)?|count|n|sd|std\.? ?(?:dev)?|standard
 BARE_LABEL = rf"(?:{TOTAL}|{MEAN}) ?[:=.]?"
 MEAN_LABEL = rf"(?:.* )?{MEAN}(?:[ :(.].*)?"
 SUMMARY = rf"(?:.* )?(?:{TOTAL}|{MEAN})(?:[ :(.=].*)?|{STATISTIC} ?[:=.]?"
+LAST_ROWS = 12
 MOST_LABELS, MOST_ADDITIONS = 20_000, 10**7  # these keep the checks short in a long table
 
 
@@ -30,7 +31,9 @@ def find_totals(columns: list[Column], rows: np.ndarray, notes: list[str]) -> np
     for column in columns:
         is_wordy = column.reading is None or not column.reading.valid.all()
         if is_wordy and (found := matches(column.cells, SUMMARY)).any():
-            labelled |= found
+            statistics = matches(column.cells, rf"{STATISTIC} ?[:=.]?")
+            # Words such as "All" and "N" mark a summary only in a short block at the end.
+            labelled |= found & ~statistics if statistics[:-LAST_ROWS].any() else found
             bare |= (found := matches(column.cells, BARE_LABEL))
             is_mean |= matches(column.cells, MEAN_LABEL)
             is_total |= found & (column.reading is not None)  # in place of a number or a date
@@ -63,7 +66,7 @@ def _mark_labelled(
     after_gap, longest_group = follows_gap(rows), MOST_ADDITIONS // np.count_nonzero(labelled)
     group_start = 0
     for at in np.flatnonzero(labelled).tolist():
-        is_last = at >= max(data_end, len(rows) - 12)
+        is_last = at >= max(data_end, len(rows) - LAST_ROWS)
         groups = [slice(group_start, at)] if at - group_start <= longest_group else []
         groups += [slice(0, at), slice(0, data_end)] if is_last else [slice(1, None)] * (at == 0)
         is_apart = after_gap[at] or (at > data_end and is_total[at - 1])
