@@ -77,6 +77,8 @@ class Dataset:
         degree = self.preparation.degree
         described = [f if f.kind == "category" else replace(f, degree=degree) for f in described]
         self.basis = _within_limit(Basis(tuple(described), described_target, intercept=True))
+        if not self.basis.terms:
+            raise InputError(f'"{self.features[0]}" is constant text, so it can predict nothing.')
         self._designs: dict[bool, Design] = {}
         self._lock = threading.Lock()
 

@@ -127,4 +127,6 @@ def _read_source(fields: dict[str, Any]) -> Source:
     expect(all(isinstance(c["name"], str) and len(c["values"]) == len(rows) for c in columns))
     frame = pd.DataFrame({c["name"]: pd.Series(c["values"], dtype=_DTYPES[c["type"]]) for c in columns})
     expect(isinstance(fields["name"], str) and 0 < len(frame.columns) == len(columns))
-    return Upload(fields["name"], Table(frame, [], rows, (), None, {}), pasted=bool(fields["pasted"]))
+    return Upload(
+        fields["name"], Table(frame, notes=[], source_rows=rows, questions={}), pasted=bool(fields["pasted"])
+    )

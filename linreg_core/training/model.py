@@ -108,23 +108,21 @@ class Equation:
         self.centres = tuple(centres)
         self._change = basis.to_powers(self.centres)
         with np.errstate(all="ignore"):
-            self._reach = np.array(reach) ** [1, *(term.power for term in basis.terms)]
+            powers = np.array(reach) ** [1, *(term.power for term in basis.terms)]
+            # How far a coefficient of 1 can move the prediction, as a share of the target's range.
+            self.reach = np.nan_to_num(powers / (basis.target.high - basis.target.low))
 
     def numbers(self, parameters: Array) -> Array:
         """The intercept and coefficients as written, for one model's parameters or a stack of them."""
         with np.errstate(all="ignore"):
             return parameters @ self._change.T
 
-    def digits(self, numbers: Array) -> list[int]:
-        """For each number, the significant digits that hold its term to 0.05% of the target's range."""
-        target = self.basis.target
-        with np.errstate(all="ignore"):
-            share = np.nan_to_num(np.abs(numbers) * self._reach / (target.high - target.low), posinf=1)
-        return [min(15, 4 + math.ceil(math.log10(max(value / 2, 1)))) for value in share]
-
     def write(self, parameters: Array) -> str:
+        """Each number gets the digits that hold its term to about 0.1% of the target's range."""
         numbers = self.numbers(parameters)
-        digits = self.digits(numbers)
+        with np.errstate(all="ignore"):
+            effects = np.nan_to_num(np.abs(numbers) * self.reach)
+        digits = [min(15, 4 + math.ceil(math.log10(max(effect / 2, 1)))) for effect in effects]
         text = ""
         for at in [*range(1, len(numbers)), *([0] if self.basis.intercept else [])]:
             sign = (" − " if numbers[at] < 0 else " + ") if text else "−" * bool(numbers[at] < 0)

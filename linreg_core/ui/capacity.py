@@ -44,10 +44,14 @@ class Queue:
 class Budget:
     """Counts an object's bytes for as long as the object lives."""
 
-    def __init__(self, limit: int) -> None:
-        self.limit = limit
+    def __init__(self) -> None:
         self._held: dict[int, int] = {}
         self._lock = threading.Lock()
+
+    @property
+    def limit(self) -> int:
+        # Read late: a host's secrets reach the environment only once the server has started.
+        return int(os.environ.get("LINREG_MAX_DATA_MB", "2000")) * 2**20
 
     @property
     def used(self) -> int:
@@ -58,10 +62,12 @@ class Budget:
             return
         gc.collect()
         if self.used + size > self.limit:
+            needed, left, limit = (
+                f"{max(0, n) / 2**20:,.0f} MB" for n in (size, self.limit - self.used, self.limit)
+            )
             raise InputError(
-                f"This needs {size / 2**20:,.0f} MB, and the server has {max(0, self.limit - self.used) / 2**20:,.0f} "
-                f"MB left of its limit of {self.limit / 2**20:,.0f} MB for all visitors' data. Try less data, "
-                "try again later, or run Linreg Lab on your own computer."
+                f"This needs {needed}, and the server has {left} left of its limit of {limit} for all "
+                "visitors' data. Try less data, try again later, or run Linreg Lab on your own computer."
             )
 
     def hold(self, owner: T, size: int) -> T:
@@ -73,4 +79,4 @@ class Budget:
 
 
 QUEUE = Queue()
-BUDGET = Budget(int(os.environ.get("LINREG_MAX_DATA_MB", "2000")) * 2**20)
+BUDGET = Budget()

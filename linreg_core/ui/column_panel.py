@@ -105,5 +105,7 @@ def _described(frame: pd.DataFrame) -> pd.DataFrame:
     described = describe_columns(frame, selection.target)
     if isinstance(selection.source, Upload):
         described.loc[list(selection.source.table.questions), ["type", "correlation"]] = "ambiguous", np.nan
+        if selection.target in selection.source.table.questions:
+            described["correlation"] = np.nan
     correlation = ["" if np.isnan(value) else f"{value:.2f}" for value in described.correlation]
     return described.assign(correlation=correlation).set_axis(["Type", "Missing", "Correlation"], axis=1)

@@ -76,12 +76,11 @@ def _shared(
         test_loss = None if run.test_loss is None or len(runs) > 1 else run.test_loss[own]
         tracks.append({"label": label, "loss": run.loss[own], "testLoss": test_loss, "path": paths[-1]})
     steady = [run.outcome.status != "diverged" for run in runs]
-    ends = equation.numbers(first.parameters(np.array([first.start, first.optimum])))
     writing = {
         "target": equation.basis.target.name,
         "hasIntercept": equation.basis.intercept,
         "labels": equation.labels,
-        "digits": equation.digits(np.abs(ends).max(axis=0)),
+        "reach": equation.reach,
     }
     return {
         "kind": "player",

@@ -21,6 +21,9 @@ if not st.context.is_embedded:
     st.logo(str(STATIC / "logo.svg"), size="large")
 st.html(PAGE_STYLE)
 
+# After a server restart the browser asks for the page again only if some timer is running.
+st.fragment(lambda: None, run_every=86_400)()
+
 if space.broken_link:
     panels.show_broken_link()
 else:

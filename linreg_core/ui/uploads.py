@@ -1,11 +1,12 @@
 """Taking in a file or pasted cells, and asking about what they leave open."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import streamlit as st
 
-from linreg_core.data.reading import Question, merge_overrides
+from linreg_core.data.reading import merge_overrides
 from linreg_core.experiment.document import open_experiment
 from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.sources import Upload
@@ -79,13 +80,24 @@ def ask_questions(upload: Upload) -> bool:
 
 
 def ask(upload: Upload, columns: list[str], settle: Callable[[dict[str, Any]], object]) -> bool:
-    questions: list[Question] = [
-        upload.table.questions[name] for name in columns if name in upload.table.questions
-    ]
-    for number, question in enumerate(questions):
-        st.warning(plain(question.text), icon=":material/help:")
+    questions = upload.table.questions
+    asked = [name for name in columns if name in questions]
+    for number, name in enumerate(asked):
+        st.warning(plain(questions[name].text), icon=":material/help:")
         with st.container(horizontal=True):
-            for side, answer in enumerate(question.answers):
+            for side, answer in enumerate(questions[name].answers):
                 overrides = merge_overrides(upload.overrides, answer.overrides)
                 button(plain(answer.label), settle, overrides, key=f"answer.{number}.{side}")
-    return bool(questions)
+            first = questions[name].answers[0].label
+            alike = [
+                other.answers[0].overrides for other in questions.values() if other.answers[0].label == first
+            ]
+            if len(alike) > 1:
+                everywhere = reduce(merge_overrides, alike, upload.overrides)
+                button(
+                    plain(f"{first} in all {len(alike)} such columns"),
+                    settle,
+                    everywhere,
+                    key=f"all.{number}",
+                )
+    return bool(asked)

@@ -30,13 +30,15 @@ export function figure(value, digits = 4) {
 }
 
 /** Writes an equation as `Equation.write` in model.py does, with at most `limit` terms. */
-export function equation({ target, labels, digits, hasIntercept }, numbers, limit = Infinity) {
+export function equation({ target, labels, reach, hasIntercept }, numbers, limit = Infinity) {
   const order = [...labels.keys()].slice(1, limit + 1);
   let text = "";
   for (const at of hasIntercept ? [...order, 0] : order) {
     if (!at && labels.length > limit + 1) text += " + …";
     const sign = numbers[at] < 0 ? (text ? " − " : "−") : text && " + ";
-    text += `${sign}${figure(Math.abs(numbers[at]), digits[at])}${at ? "·" : ""}${labels[at]}`;
+    const size = Math.abs(numbers[at]);
+    const digits = Math.min(15, 4 + Math.ceil(Math.log10(Math.max((size * reach[at]) / 2, 1))));
+    text += `${sign}${figure(size, digits)}${at ? "·" : ""}${labels[at]}`;
   }
   return `${target} = ${text}`;
 }

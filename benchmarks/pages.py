@@ -1,0 +1,147 @@
+"""The pages, in headless Chromium on the same machine as the server."""
+
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+from playwright.sync_api import expect, sync_playwright
+
+import linreg_core as lr
+from benchmarks.timing import once, report
+from linreg_core.data.generator import Recipe
+from linreg_core.experiment.experiment import Experiment, Racer, Selection
+from linreg_core.export.files import to_csv
+from linreg_core.training.optimizers import OPTIMIZERS
+from tests.support.browser import LAPTOP, go, launch, link, player
+from tests.support.server import Server
+
+# Resolves with the time from the next pointer release to the first painted frame after `isReady`.
+AFTER_RELEASE = """(selector) => {
+  const state = () => document.querySelector(selector)?.dataset.run ?? Boolean(document.querySelector(selector));
+  const before = state();
+  window.measured = new Promise((done) => addEventListener("pointerup", ({ timeStamp }) => {
+    const look = () => state() && state() !== before ? setTimeout(() => done(performance.now() - timeStamp)) : requestAnimationFrame(look);
+    requestAnimationFrame(look);
+  }, { once: true, capture: true }));
+}"""
+
+PLAYBACK = """(root) => new Promise((done) => {
+  root.querySelector('[aria-label="Restart"]').click();
+  const frames = [];
+  let blank = 0;
+  const look = (now) => {
+    frames.push(now);
+    blank += [...root.querySelectorAll(".lab-plot")].some((plot) => !plot.querySelector(".scatterlayer path"));
+    if (root.querySelector('[aria-label="Pause"]')) return requestAnimationFrame(look);
+    done([(1000 * (frames.length - 1)) / (now - frames[0]), blank, (now - frames[0]) / 1000]);
+  };
+  requestAnimationFrame(look);
+})"""
+
+READY = {
+    "Data": "[data-chart=scatter] .main-svg",
+    "Evaluate": "[data-chart=influence] .main-svg",
+    "Compare": "[data-chart=sweep] .main-svg",
+    "Export": "pre code",
+    "Lessons": "[class*=st-key-lesson-]",
+    "Train": "[data-run]",
+}
+
+
+def timed(page, selector, action):
+    page.evaluate(AFTER_RELEASE, selector)
+    action()
+    return float(page.evaluate("measured"))
+
+
+def slider(page, server, name):
+    process, delays = psutil.Process(server.process.pid), []
+    thumb = page.get_by_test_id("stSliderThumbValue").first
+    cpu = sum(process.cpu_times()[:2])
+    for turn in range(20):
+        player(page).press("End")
+        page.wait_for_timeout(200)
+        box = thumb.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] + 5
+        page.mouse.move(x, y)
+        page.mouse.down()
+        page.mouse.move(x + (25 if turn % 2 else -25), y)
+        page.wait_for_timeout(100)
+        delays.append(timed(page, "[data-run]", page.mouse.up))
+    report(
+        f"Slider release to first frame, {name}", statistics.median(delays), f"ms (worst {max(delays):.0f})"
+    )
+    report("  server CPU for each", (sum(process.cpu_times()[:2]) - cpu) * 1e3 / len(delays), "ms")
+
+
+def playback(page, name):
+    player(page).press("End")
+    page.wait_for_timeout(700)
+    rate, blank, seconds = player(page).evaluate(PLAYBACK)
+    report(f"Playback, {name}", float(rate), f"frames a second, {blank} blank, {seconds:.1f} s long")
+
+
+def tour(page, name):
+    for visit in ("first", "second"):
+        for target, selector in READY.items():
+            page.wait_for_timeout(900)
+            delay = timed(
+                page,
+                selector if target != "Train" else "[data-chart=fit] .main-svg",
+                lambda t=target: go(page, t),
+            )
+            report(f"Open {target}, {name}, {visit} time", delay, "ms")
+            if target in ("Compare", "Train"):
+                player(page).press("End")
+
+
+def main():
+    with Server() as server, sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
+        report("Start to healthy", server.start_seconds, "s")
+        browser = launch(playwright)
+
+        def visit(path):
+            for context in browser.contexts:
+                context.close()
+            page = browser.new_page(**LAPTOP)
+            page.goto(server.url + path, wait_until="commit")
+            page.wait_for_selector("[data-run], [data-chart=scatter]")
+            return page
+
+        report("First picture, empty cache, first visitor", once(lambda: visit("/")), "ms")
+        time.sleep(1)
+        page = visit("/")
+        playback(page, "default data")
+        slider(page, server, "default data")
+        tour(page, "default data")
+
+        playback(visit(link(Experiment(Selection.of(Recipe(5_000))))), "5,000 points")
+        playback(visit(link(Experiment(Selection.of(Recipe(50_000, features=4))))), "50,000 × 4")
+        playback(
+            visit(link(Experiment(settings=lr.Settings(epochs=10_000, batch_size=64)))), "10,000 noisy epochs"
+        )
+        race = tuple(Racer(name, 0.05) for name in OPTIMIZERS)
+        playback(
+            visit(link(Experiment(Selection.of(Recipe(1_000)), race=race), "/compare")),
+            "10 racers, 1,000 points",
+        )
+
+        (path := Path(folder, "large.csv")).write_bytes(to_csv(lr.generate(1_000_000, features=10).round(5)))
+        page = visit("/data")
+
+        def upload():
+            page.locator("input[type=file]").set_input_files(path)
+            expect(page.get_by_text("of 1,000,000 points")).to_be_visible(timeout=60_000)
+
+        report(f"Upload {path.stat().st_size / 2**20:.0f} MB, to its scatter", once(upload), "ms")
+        page.get_by_role("combobox", name="Features").click()
+        page.get_by_role("option", name="Select").first.click()
+        page.keyboard.press("Escape")
+        page.wait_for_timeout(1_500)
+        go(page, "Train")
+        expect(page.get_by_text("from 10 features")).to_be_visible()
+        slider(page, server, "1,000,000 × 10")
+        playback(page, "1,000,000 × 10")
+        tour(page, "1,000,000 × 10")

@@ -1,0 +1,121 @@
+"""A visitor without a browser: it speaks Streamlit's WebSocket protocol, on loopback."""
+
+import asyncio
+import http.client
+import time
+import uuid
+
+import websockets
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+_PATIENCE = 60
+
+
+class Visitor:
+    def __init__(self, port, query=""):
+        self.port, self.query, self.page = port, query, ""
+        self.widgets, self.timers, self.texts, self.errors = {}, {}, [], []
+
+    async def __aenter__(self):
+        self.socket = await websockets.connect(
+            f"ws://127.0.0.1:{self.port}/_stcore/stream", max_size=None, proxy=None, open_timeout=_PATIENCE
+        )
+        return self
+
+    async def __aexit__(self, *_):
+        await self.socket.close()
+
+    async def rerun(self, set_widget=None, fragment=""):
+        """Ask for the page, and return the seconds until all of it has arrived."""
+        request = BackMsg()
+        state = request.rerun_script
+        state.query_string, state.page_name, state.fragment_id = self.query, self.page, fragment
+        if set_widget:
+            set_widget(state.widget_states.widgets.add())
+        began = time.perf_counter()
+        await self.socket.send(request.SerializeToString())
+        self.texts = []
+        while True:
+            message = await self._receive()
+            if (
+                message.WhichOneof("type") == "script_finished"
+                and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            ):
+                return time.perf_counter() - began
+
+    async def slide(self, label, notch):
+        """Move a slider to the `notch` share of its track."""
+        slider = self.widgets[label]
+
+        def move(widget):
+            widget.id = slider.id
+            widget.string_array_value.data.append(slider.options[int(notch * len(slider.options))])
+
+        return await self.rerun(move)
+
+    async def choose(self, label, notch):
+        box = self.widgets[label]
+
+        def pick(widget):
+            widget.id, widget.string_value = box.id, box.options[int(notch * len(box.options))]
+
+        return await self.rerun(pick)
+
+    async def tick(self):
+        """What the browser's timer does while a long run is on screen."""
+        fragment = min(self.timers, key=self.timers.get)
+        await asyncio.sleep(min(self.timers[fragment], 1))
+        return await self.rerun(fragment=fragment)
+
+    async def upload(self, name, content):
+        request = BackMsg()
+        request.file_urls_request.request_id, request.file_urls_request.session_id = "upload", self.session
+        request.file_urls_request.file_names.append(name)
+        await self.socket.send(request.SerializeToString())
+        while not (message := await self._receive()).HasField("file_urls_response"):
+            pass
+        urls = message.file_urls_response.file_urls[0]
+        await asyncio.to_thread(self._put, urls.upload_url, name, content)
+
+        def attach(widget):
+            widget.id = self.widgets["Your own file"].id
+            widget.file_uploader_state_value.uploaded_file_info.add(
+                name=name, size=len(content), file_id=urls.file_id, file_urls=urls
+            )
+
+        return await self.rerun(attach)
+
+    def _put(self, path, name, content):
+        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=_PATIENCE)
+        connection.request("GET", "/_stcore/health")
+        (health := connection.getresponse()).read()
+        cookie, boundary = health.getheader("set-cookie").split(";")[0], uuid.uuid4().hex
+        head = f'--{boundary}\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+        headers = {
+            "Cookie": cookie,
+            "X-Xsrftoken": cookie.partition("=")[2],
+            "Content-Type": f"multipart/form-data; boundary={boundary}",
+        }
+        connection.request("PUT", path, head.encode() + content + f"\r\n--{boundary}--\r\n".encode(), headers)
+        if (status := connection.getresponse().status) >= 300:
+            self.errors.append(f"upload refused with {status}")
+        connection.close()
+
+    async def _receive(self):
+        message = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), _PATIENCE))
+        match message.WhichOneof("type"):
+            case "new_session":
+                self.session = message.new_session.initialize.session_id
+            case "page_info_changed":
+                self.query = message.page_info_changed.query_string
+            case "auto_rerun":
+                self.timers[message.auto_rerun.fragment_id] = message.auto_rerun.interval
+            case "delta" if kind := message.delta.new_element.WhichOneof("type"):
+                element = getattr(message.delta.new_element, kind)
+                if kind in ("slider", "selectbox", "file_uploader"):
+                    self.widgets[element.label] = element
+                self.texts.append(getattr(element, "text" if kind == "progress" else "body", ""))
+                if kind == "exception" or "Something went wrong" in self.texts[-1]:
+                    self.errors.append(str(element))
+        return message

@@ -1,0 +1,91 @@
+import gc
+import threading
+import time
+import weakref
+
+import numpy as np
+import pytest
+
+import linreg_core as lr
+from linreg_core.data.generator import Recipe
+from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.ui import jobs
+from linreg_core.ui.capacity import QUEUE, Budget, Queue
+from linreg_core.ui.scene import thin
+
+DATA = lr.Dataset(lr.generate(50_000), "y", ["x"])
+LONG = lr.Settings(learning_rate=0.001, epochs=5_000, batch_size=1)
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_heavy_work_goes_one_at_a_time_in_order():
+    queue, order = Queue(), []
+
+    def work(number):
+        with queue.turn():
+            order.append(number)
+
+    with queue.turn():
+        for number in range(5):
+            threading.Thread(target=work, args=(number,)).start()
+            wait_for(lambda number=number: len(queue) == number + 2)
+        assert order == []
+    wait_for(lambda: not len(queue))
+    assert order == list(range(5))
+
+
+def test_the_budget_refuses_past_its_limit_and_is_freed_with_its_owner(monkeypatch):
+    monkeypatch.setenv("LINREG_MAX_DATA_MB", "10")
+    budget = Budget()
+    owner = budget.hold(np.empty(1), 10 * 2**20)
+    with pytest.raises(lr.InputError, match="limit of 10 MB"):
+        budget.require(2 * 2**20)
+    budget.require(1_000)
+    del owner
+    assert budget.used == 0
+
+
+def test_a_long_job_gives_the_same_run_as_the_library():
+    settings = lr.Settings(learning_rate=0.001, epochs=100, batch_size=1)
+    job = jobs.Job(DATA, [settings])
+    assert not job.is_over
+    wait_for(lambda: job.watch() or job.is_over)
+    np.testing.assert_array_equal(job.runs[0].loss, lr.train(DATA, settings).loss)
+
+
+def test_a_job_that_nobody_watches_pauses_and_is_freed(monkeypatch):
+    monkeypatch.setattr(jobs, "_UNWATCHED_SECONDS", 0.3)
+    job = jobs.Job(DATA, [LONG])
+    wait_for(lambda: job.watch() or job.progress > 0)
+    job._thread.join(30)
+    assert not job._thread.is_alive() and not job.is_over and not len(QUEUE)
+    alive = weakref.ref(job)
+    del job
+    gc.collect()
+    assert alive() is None
+
+
+def test_a_run_of_many_minutes_asks_first(open_app):
+    settings = lr.Settings(epochs=10_000, batch_size=1)
+    app = open_app(Experiment(Selection.of(Recipe(2_000_000)), settings))
+    assert "would take about" in app.warning[0].value
+    assert [button for button in app.button if button.label == "Start anyway"]
+    assert not [thread for thread in threading.enumerate() if thread.name == "training"]
+
+
+def test_a_link_cannot_ask_for_more_than_the_server_holds(open_app, monkeypatch):
+    monkeypatch.setenv("LINREG_MAX_DATA_MB", "50")
+    app = open_app(Experiment(Selection.of(Recipe(2_000_000, features=20))))
+    assert "limit of 50 MB" in app.error[0].value
+
+
+def test_thinning_keeps_the_extremes():
+    x, y = np.random.RandomState(0).standard_cauchy((2, 100_000))
+    kept = thin(2_000, x, y)
+    assert len(kept) <= 2_000 and {x.argmin(), x.argmax(), y.argmin(), y.argmax()} <= set(kept)

@@ -1,0 +1,30 @@
+"""Notices when Streamlit changes under linreg_core/ui/internals.py."""
+
+import gc
+import inspect
+
+import keras
+from streamlit.runtime.scriptrunner import script_runner
+
+from linreg_core.ui import internals
+
+
+def test_a_rerun_no_longer_clears_keras(open_app, monkeypatch):
+    cleared = []
+    monkeypatch.setattr(keras.backend, "clear_session", lambda: cleared.append(True))
+    monkeypatch.setattr(script_runner, "_clean_problem_modules", script_runner._clean_problem_modules)
+    monkeypatch.setattr(gc, "freeze", lambda: None)
+    open_app()
+    assert cleared, "Streamlit has stopped doing this, so make_reruns_cheap can be simplified"
+    cleared.clear()
+    internals.make_reruns_cheap()
+    open_app()
+    assert not cleared
+
+
+def test_the_option_that_stops_the_collection_is_still_read():
+    assert 'get_option("runner.postScriptGC")' in inspect.getsource(script_runner)
+
+
+def test_the_front_page_takes_our_additions():
+    assert "<!-- ours -->" in internals.front_page("<!-- ours -->")

@@ -1,0 +1,128 @@
+"""Seeded random use: no exception, and what is on screen belongs to the data and settings shown."""
+
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import linreg_core as lr
+from linreg_core.data.dataset import Preparation
+from linreg_core.data.generator import Recipe
+from linreg_core.data.samples import SAMPLES
+from linreg_core.declared import declarations
+from linreg_core.experiment.experiment import Experiment, Selection, View
+from linreg_core.experiment.links import from_query
+from linreg_core.experiment.sources import Points, Upload, is_private, numbered_frame
+from linreg_core.ui import player
+from linreg_core.ui.navigation import ICONS
+from linreg_core.ui.paths import PAGES
+
+MESSY = b"id;when;kind;x;flat;y\n" + b"".join(
+    f"{n};2020-01-{n:02};{'ab'[n % 2]};{n * 37 % 11},5;7;{'' if n == 4 else n * n}\n".encode()
+    for n in range(1, 20)
+)
+
+
+def faults(app):
+    return [(fault.value, *fault.stack_trace[-2:]) for fault in app.exception]
+
+
+def act(app, choose):
+    """Do one thing that a visitor could do now."""
+    for panel in ("more_settings", "generator", "reading", "race_editor"):
+        app.session_state[panel] = True
+    widgets = [
+        *app.selectbox,
+        *app.select_slider,
+        *app.toggle,
+        *app.number_input,
+        *app.multiselect,
+        *app.radio,
+    ]
+    widgets += [*[*app.segmented_control] * 4, *(button for button in app.button if not button.disabled)]
+    if not widgets or choose.random() < 0.2:
+        return app.switch_page(str(PAGES / f"{choose.choice([*ICONS, 'train', 'data'])}.py"))
+    widget = choose.choice(widgets)
+    space = app.session_state.workspace
+    match widget.type:
+        case "button":
+            return widget.click()
+        case "toggle":
+            return widget.set_value(not widget.value)
+        case "number_input":
+            return widget.set_value(type(widget.value)(choose.choice([1, 2, 7])))
+        case "multiselect":
+            return widget.set_value(
+                choose.sample(widget.options, choose.randint(0, min(3, len(widget.options))))
+            )
+    owners = {owner.__name__: owner for owner in (lr.Settings, Recipe, Preparation)} | {"racer": lr.Settings}
+    owner, *_, name = [*widget.key.split("."), ""][: max(2, widget.key.count(".") + 1)]
+    if owner in owners:
+        declared = declarations(owners[owner])[name]
+        values = list(declared.choices or (declared.kind(stop) for stop in declared.stops if stop <= 2_000))
+    else:
+        values = CHOICES.get(widget.key, lambda *_: [widget.value])(space)
+    return widget.set_value(choose.choice(values))
+
+
+CHOICES = {
+    "source": lambda space: ["generate", "sample", "draw", "paste", *{"file"} & set(space.shelves)],
+    "sample": lambda _: list(SAMPLES),
+    "target": lambda space: list(space.experiment.selection.source.frame()),
+    "format": lambda _: ["keras", "tflite", "formula", "script", "json"],
+    "override.header_row": lambda _: ["auto", 0, 2, 50],
+    "override.separator": lambda _: ["auto", ",", ";"],
+}
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_random_use(open_app, monkeypatch, seed):
+    shown, show_run = [], player.show_run
+    monkeypatch.setattr(player, "show_run", lambda job: shown.append(job.runs[0]) or show_run(job))
+    sources = [Recipe(), Upload.read("messy.csv", MESSY, {}), Points((1, 2, 4), (1, 3, 2))]
+    app, choose, checked = open_app(), random.Random(seed), 0
+    app.session_state.workspace.select(Selection.of(sources[seed % 3]))
+    app.run()
+    for _ in range(70):
+        shown.clear()
+        act(app, choose).run()
+        assert faults(app) == []
+        experiment = app.session_state.workspace.experiment
+        selection = experiment.selection
+        if not is_private(selection.source):
+            assert (
+                from_query({key: np.ravel(value)[0] for key, value in app.query_params.items()}) == experiment
+            )
+        if shown:
+            assert app.select_slider("Settings.learning_rate").value == experiment.settings.learning_rate
+            expected = lr.train(selection.dataset(numbered_frame(selection.source)), experiment.settings)
+            np.testing.assert_array_equal(shown[-1].loss, expected.loss[: len(shown[-1].loss)])
+            checked += 1
+    assert checked
+
+
+@pytest.mark.parametrize(
+    ("frame", "degree", "settings"),
+    [
+        (pd.DataFrame({"x": [1.0, 2], "y": [1.0, 3]}), 5, lr.Settings()),
+        (pd.DataFrame({"x": [1.0, 1, 1], "y": [1.0, 3, 4]}), 1, lr.Settings(l1=1)),
+        (pd.DataFrame({"x": ["a", "a", "a"], "y": [1.0, 3, 4]}), 1, lr.Settings()),
+        (pd.DataFrame({"x": [1.0, 2, 3], "y": [2.0, 4, 6]}), 1, lr.Settings(start=([2], 0), scaling="none")),
+        (pd.DataFrame({"x": [1.0, 2, 3], "y": [2.0, -4, 2]}), 1, lr.Settings(start="zeros", intercept=False)),
+        (lr.generate(20) * [1e9, 1], 10, lr.Settings(scaling="none")),
+        (lr.generate(20) * [1e9, 1], 10, lr.Settings(scaling="none", start="zeros", l1=1)),
+        (lr.generate(20) * [1e90, 1e90], 10, lr.Settings(learning_rate=10)),
+        (lr.generate(20) * [1e-90, 1e-90], 10, lr.Settings()),
+        (lr.generate(20) + 1e9, 3, lr.Settings(intercept=False)),
+        (pd.DataFrame({"x": [1.0, 2, 4], "y": pd.to_datetime(["2020", "2021", "2022"])}), 1, lr.Settings()),
+    ],
+)
+def test_degenerate_data_shows_on_every_page(open_app, frame, degree, settings):
+    upload = Upload.read("odd.csv", frame.to_csv(index=False).encode(), {"decimal": "."})
+    app = open_app(
+        Experiment(Selection(upload, "y", ("x",), Preparation(degree)), settings, view=View(this_step=True))
+    )
+    for page in ICONS:
+        app.switch_page(str(PAGES / f"{page}.py")).run()
+        assert faults(app) == [], page

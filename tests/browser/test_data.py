@@ -1,0 +1,189 @@
+import io
+import re
+
+import keras
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import linreg_core as lr
+from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.experiment.sources import Points, Sample
+from linreg_core.export import FORMATS
+from tests.support.browser import PHONE, download, final_equation, go, link, player, retrain, upload
+
+HOUSES = "Sales, 2021\nid;area;price\n1;50,5;161,5\n2;60;190\n3;72,5;227,5\n4;90;280\n".encode("cp1252")
+ODD = ["**a**", "<b>x</b>", "$x$", ":smile: -> www.a.com [l](m)"]
+
+
+def train(page):
+    page.get_by_role("button", name="Train on this data").click()
+    expect(page.get_by_role("button", name="Share")).to_be_visible()
+    return final_equation(page)
+
+
+def source(page, name):
+    page.get_by_role("radio", name=name).click()
+
+
+def test_from_a_file_to_a_model_that_predicts(visit, tmp_path):
+    page = visit("/data")
+    upload(page, "houses.csv", HOUSES)
+    expect(page.get_by_text("4 rows, 3 columns")).to_be_visible()
+    assert train(page) == "price = 3·area + 10"
+    (tmp_path / "model.keras").write_bytes(download(page, "Download model"))
+    assert keras.saving.load_model(tmp_path / "model.keras")(
+        np.array([[100.0]])
+    ).numpy().item() == pytest.approx(310)
+
+
+def test_no_other_source_or_bad_file_destroys_an_upload(visit):
+    page = visit("/data")
+    upload(page, "houses.csv", HOUSES)
+    expect(page.get_by_text("4 rows, 3 columns")).to_be_visible()
+    upload(page, "paper.pdf", b"%PDF-1.7\n\x00\x01")
+    expect(page.get_by_role("alert")).to_contain_text("PDF")
+    source(page, "Samples")
+    expect(page.get_by_text("Kristen Gorman")).to_be_visible()
+    source(page, "My file")
+    expect(page.get_by_text("4 rows, 3 columns")).to_be_visible()
+    assert train(page) == "price = 3·area + 10"
+
+
+def test_pasted_cells_with_an_ambiguous_column_ask_once(visit):
+    page = visit("/data")
+    source(page, "Paste")
+    page.get_by_label("Cells").fill("x\ty\n1\t1,200\n2\t2,400\n3\t3,600\n")
+    page.get_by_role("button", name="Use these cells").click()
+    expect(page.get_by_role("alert")).to_contain_text("1,200")
+    page.locator("[class*=st-key-answer] button", has_text="1200").click()
+    expect(page.locator("[data-chart=scatter]")).to_be_visible()
+    assert train(page).startswith("y = 1200·x")
+
+
+def test_the_sheet_picker_starts_on_a_table(visit):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    for name, slope in (("North", 2), ("South", 5)):
+        sheet = book.create_sheet(name)
+        for row in [["x", "y"], *([x, slope * x + 1] for x in (3, 5, 9, 10))]:
+            sheet.append(row)
+    book.save(content := io.BytesIO())
+    page = visit("/data")
+    upload(page, "regions.xlsx", content.getvalue())
+    expect(page.get_by_role("combobox", name="Sheet")).to_have_value("North")
+    page.get_by_role("combobox", name="Sheet").click()
+    page.get_by_role("option", name="South").click()
+    expect(page.get_by_role("combobox", name="Sheet")).to_have_value("South")
+    assert train(page) == "y = 5·x + 1"
+
+
+def test_odd_names_show_literally_on_every_page(visit):
+    frame = lr.generate(30, features=3).set_axis(ODD, axis=1)
+    frame.iloc[[5, 9]] = np.diag([np.nan] * 4)[[0, 3]]  # so that a note names the columns
+    page = visit("/data")
+    upload(page, "*f*.csv", frame.to_csv(index=False).encode())
+    expect(page.get_by_text("*f*.csv")).to_be_visible()
+    page.get_by_role("combobox", name="Features").click()
+    page.get_by_role("option", name="Select all").click()
+    page.keyboard.press("Escape")
+    for name, ready in (
+        ("Train", ".lab-bars"),
+        ("Evaluate", "[data-chart=qq]"),
+        ("Export", ".lab-table"),
+        ("Data", "[data-chart=scatter]"),
+    ):
+        go(page, name)
+        expect(page.locator(ready).first).to_be_visible()
+        main = page.get_by_test_id("stMain")
+        for odd in ODD:
+            expect(main).to_contain_text(re.compile("\u2060?".join(map(re.escape, odd))))
+        assert (
+            main.locator(
+                ".katex, a[href*='a.com'], a[href=m], b:text-is('x'), strong:text-is('a'), em"
+            ).count()
+            == 0
+        )
+        expect(main).not_to_contain_text("😄")
+
+
+def test_drawing_with_a_mouse(visit):
+    page = visit("/data")
+    source(page, "Draw")
+    box = page.locator(".lab-editor .lab-stage").bounding_box()
+    spots = [(box["x"] + x, box["y"] + y) for x, y in [(150, 400), (350, 300), (550, 200), (700, 125)]]
+    for spot in spots:
+        page.mouse.click(*spot)
+    expect(page.get_by_text("4 drawn points")).to_be_visible()
+    headline = page.locator(".lab-equation")
+    expect(headline).to_contain_text("R² 1")
+    straight = headline.inner_text()
+
+    page.mouse.move(*spots[3])
+    page.mouse.down()
+    page.mouse.move(spots[3][0], spots[0][1], steps=4)
+    retrain(page, page.mouse.up)
+    assert headline.inner_text() != straight
+    page.mouse.click(*spots[0])
+    expect(page.get_by_text("3 drawn points")).to_be_visible()
+    for _ in range(2):
+        retrain(page, page.get_by_role("button", name="Undo").click)
+    assert headline.inner_text() == straight
+    page.reload()
+    expect(headline).to_have_text(straight)
+
+
+def test_drawing_with_a_finger(visit):
+    page = visit(link(Experiment(Selection.of(Points())), "/data"), PHONE)
+    stage = page.locator(".lab-editor .lab-stage")
+    for position in ({"x": 100, "y": 200}, {"x": 200, "y": 150}, {"x": 300, "y": 100}):
+        stage.tap(position=position)
+    expect(page.get_by_text("3 drawn points")).to_be_visible()
+    box, touch = stage.bounding_box(), page.context.new_cdp_session(page)
+
+    def drag():
+        for kind, y in (("touchStart", 100), ("touchMove", 180), ("touchMove", 260)):
+            touch.send(
+                "Input.dispatchTouchEvent",
+                {"type": kind, "touchPoints": [{"x": box["x"] + 300, "y": box["y"] + y}]},
+            )
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    retrain(page, drag)
+    expect(page.locator(".lab-equation")).to_contain_text("y = −")
+
+
+def test_a_sample_opens_for_editing(visit):
+    page = visit(link(Experiment(Selection.of(Sample("anscombe3"))), "/data"))
+    page.get_by_role("button", name="Edit these points").click()
+    expect(player(page)).to_contain_text("y = 0.4997·x + 3.002")
+
+
+def test_evaluate_names_rows_and_predicts_for_a_table_and_a_saved_model(visit):
+    page = visit(link(Experiment(Selection.of(Sample("anscombe3"))), "/evaluate"))
+    expect(page.get_by_text("Row 3 is an outlier")).to_be_visible()
+    plot = page.locator("[data-chart=residuals] .lab-plot")
+    expect(plot.locator(".main-svg").first).to_be_visible()
+    place = "({ _fullLayout: { xaxis, yaxis } }) => ({ x: xaxis._offset + xaxis.l2p(9.499), y: yaxis._offset + yaxis.l2p(3.241) })"
+    plot.hover(position=plot.evaluate(place))
+    expect(page.locator("[data-chart=residuals] .lab-tip")).to_contain_text("Row 3")
+
+    upload(page, "new.csv", b"code,x\n007,10\n=1+1,\nb,99\n")
+    table = pd.read_csv(io.BytesIO(download(page, "Download predictions")))
+    assert list(table.code) == ["007", "'=1+1", "b"] and list(table.extrapolated) == [False, False, True]
+    np.testing.assert_allclose(table.prediction, [8.0, np.nan, 52.475], atol=1e-3)
+    assert table.prediction_low[0] < table.mean_low[0] < 8
+
+    doubling = lr.least_squares(lr.Dataset(pd.DataFrame({"x": [0, 100], "z": [0, 200]}), "z", ["x"]))
+    upload(page, "model.json", lr.export(doubling, "json"))
+    expect(page.get_by_text("z ≈ 100")).to_be_visible()
+
+
+def test_every_format_downloads(visit):
+    page = visit("/export")
+    for each in FORMATS.values():
+        page.get_by_test_id("stRadio").get_by_text(each.label, exact=True).click()
+        assert len(download(page, f"Download {each.label}")) > 20
+        expect(page.locator("pre code")).not_to_be_empty()

@@ -1,0 +1,60 @@
+"""Driving the app in Chromium. Shared by the tests and the benchmarks."""
+
+import shutil
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect
+
+from linreg_core.experiment.links import to_query
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=20_000)
+
+
+def launch(playwright):
+    flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+
+
+def link(experiment, path="/"):
+    return f"{path}?{urlencode(to_query(experiment))}"
+
+
+def player(page):
+    return page.locator('[data-testid="player"][data-run]')
+
+
+def retrain(page, action):
+    """Do `action` and wait for the run that it causes."""
+    before = player(page).get_attribute("data-run")
+    action()
+    expect(player(page)).not_to_have_attribute("data-run", before)
+
+
+def final_equation(page):
+    player(page).press("End")
+    return page.locator(".lab-equation").inner_text()
+
+
+def go(page, name):
+    page.get_by_test_id("stHeader").get_by_role("link", name=name).click()
+
+
+def upload(page, name, content):
+    page.locator("input[type=file]").last.set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": content}
+    )
+
+
+def download(page, label):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=label).click()
+    return started.value.path().read_bytes()
+
+
+def share(page):
+    page.get_by_role("button", name="Share").click()
+    return page.get_by_role("dialog").locator("code")
