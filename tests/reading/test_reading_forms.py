@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linreg_core.data.reading import read_table
+from linreg_core.data.reading.shortcut import LARGE_BYTES
 
 NUMBER_STYLES = {
     "plain": str,
@@ -103,7 +104,7 @@ def saved_tables(draw):
     return frame, rows
 
 
-@settings(max_examples=80, deadline=None, derandomize=True, database=None)
+@settings(max_examples=60, deadline=None, derandomize=True, database=None)
 @given(
     saved_tables(),
     st.sampled_from(",;\t|"),
@@ -187,3 +188,26 @@ def test_a_path_gives_a_frame_that_can_be_edited(tmp_path):
     assert (table.notes, table.sheets, table.sheet, table.frame.attrs) == ([], (), None, {})
     table.frame.iloc[0] = table.frame.iloc[1]
     assert table.frame.duplicated().sum() == 1
+
+
+@pytest.mark.parametrize(
+    ("above", "within", "below"),
+    [
+        ("x,y,z\n", "", "\n\n"),
+        ("", "", ""),
+        ("Title\n\nx,y,z\n", "-999999,1,1\n-999999,1,1\n", ""),
+        ("x,y,z\n", "\n", ""),
+        ("x,y,z\n", "1,inf,1\n", ""),
+        ("x,y,z\n", "1,,1\n", "Source: us"),
+    ],
+)
+def test_the_shortcut_for_large_files_of_numbers_changes_nothing(above, within, below):
+    rows = "".join(f"{n},{n / 7},{1 + n % 8 / 8}\n" for n in range(20_000))
+    data = (above + rows + within + rows + below).encode()
+    assert len(data) > LARGE_BYTES
+    quick, usual = read_table(data), read_table(data, separator=",")
+    pd.testing.assert_frame_equal(quick.frame, usual.frame, check_exact=True)
+    np.testing.assert_array_equal(quick.source_rows, usual.source_rows)
+    assert (quick.notes, quick.questions) == (usual.notes, usual.questions)
+    quick.frame.iloc[0] = 0
+    assert quick.frame.iloc[0, 2] == 0

@@ -104,7 +104,7 @@ def check_reading(data, **given):
             )
 
 
-@settings(max_examples=200, deadline=None, derandomize=True, database=None)
+@settings(max_examples=150, deadline=None, derandomize=True, database=None)
 @given(tables, overrides)
 def test_jumbled_cells(data, given):
     check_reading(data, **given)

@@ -28,7 +28,7 @@ def columns(table):
         ("| x | y |\n|---|---|\n| 1 | 2 |\n| 3 | 4 |\n| 5 | 7 |", [3, 4, 5], "2 empty columns"),
         ("# saved\n# x y\n1 2\n# pause\n3 4\n5 7", [3, 5, 6], "row 4 within"),
         ("x,y,,\n1,2,,\n,,,\n3,4,,\n5,7,,\n,,,", [2, 4, 5], "1 empty row"),
-        ("x,y\r\r\n1,2\r\r\n3,4\r\r\n5,7\r\r\n", [3, 5, 7], "2 empty rows"),
+        ("x,y\r\r\n1,2\r\r\n3,4\r\r\n5,7\r\r\n", [3, 5, 7], "3 empty rows"),
         ("x,y\n1,2\n3,4\nx,y\n5,7", [2, 3, 5], "the header again"),
         ("x,y\n1,2\n3,4\n5,7\n\nSource: ONS, 2021\nPage 1 of 1", [2, 3, 4], "rows 6 and 7 below"),
         ("x,y\n1,2\n3,4\n5,7\n\nu,v\n9,9", [2, 3, 4], "rows 6 and 7 below"),
@@ -63,6 +63,17 @@ def test_what_surrounds_the_table_is_skipped_and_noted(text, rows, noted):
         ("2019,2020\n1.5,2\n2,3", {"2019": [1.5, 2], "2020": [2, 3]}),
         (",0,1\n0,1.5,2\n1,3.1,4", {"Column 1": [0, 1], "0": [1.5, 3.1], "1": [2, 4]}),
         ("a,a,,a (2)\n1,2,3,4", {"a": [1], "a (3)": [2], "Column 3": [3], "a (2)": [4]}),
+        ("Data: x y\n1 2\n3 4\n5 7", XY),
+        ("body mass height\n1 2\n3 4\n5 7", NUMBERED),
+        ("t,v\n0,err\n1,2\n2,3", {"t": [0, 1, 2], "v": [None, 2, 3]}),
+        (
+            "n,c,y\n(count),,(mm)\n5,a,broken\n4,b,1\n3,c,2",
+            {"n": [5, 4, 3], "c": list("abc"), "y": [None, 1, 2]},
+        ),
+        ("0,100\n1,150", {"Column 1": [0, 1], "Column 2": [100, 150]}),
+        ("0,435\n0,512", {"Column 1": [0.435, 0.512]}),
+        ("8.1,92\n734.216,24\n184.398,16", {"Column 1": [8.1, 734.216, 184.398], "Column 2": [92, 24, 16]}),
+        ("c,y\na,1\nMax,2\nTotal Wine,3", {"c": ["a", "Max", "Total Wine"], "y": [1, 2, 3]}),
         ("In,,Out\na,b,c\n1,2,3", {"a": [1], "b": [2], "c": [3]}),
         ('"a" "b"\n"1" 3 4\n"2" 5 6', {"Column 1": [1, 2], "a": [3, 5], "b": [4, 6]}),
         ("year,a\n1958,3,4\n1959,5,6", {"year": [1958, 1959], "a": [3, 5], "Column 3": [4, 6]}),
@@ -108,6 +119,14 @@ def test_a_row_that_is_only_labelled_like_a_total_is_data(label):
 def test_summaries_below_the_data_are_skipped(below):
     table = read(f"firm,sales,share\nA,10,0.1\nB,20,0.2\nC,40,0.4\nD,50,0.5\n{below}")
     assert table.frame["firm"].tolist() == list("ABCD")
+
+
+def test_a_category_called_all_is_data_even_where_it_adds_up():
+    assert len(read("group,days\nALL,1\nALL,2\nALL,3\n" + "AML,5\n" * 20).frame) == 23
+
+
+def test_a_header_is_found_below_a_very_long_comment():
+    assert columns(read("# remark\n" * 1000 + "x,y\n1,2\n3,4\n5,7")) == XY
 
 
 def test_subtotals_are_skipped():

@@ -31,6 +31,8 @@ def read_column(cells, separator=";", name="v", **overrides):
         (["1.200,50 €", "3 €"], [1200.5, 3]),
         (["12%", "7.1 %", "0.5"], [0.12, 0.071, 0.5]),
         (["2 kg", "3kg", "4 kg", "5 lb"], [2, 3, 4, nan]),
+        (["12%", "15%", "18"], [0.12, 0.15, nan]),
+        (["12", "15", "18%"], [12, 15, nan]),
         (["2", "3", "4", "5k"], [2, 3, 4, nan]),
         (["2", "3", "4", "12¹"], [2, 3, 4, nan]),
         (["1", "NA", "n/a", "?", "-", "***", "#DIV/0!", "#N/A", "null", "None", "inf"], [1, *[nan] * 10]),
@@ -73,6 +75,14 @@ def test_text_keeps_its_words():
     table = read_column([" None", "NA", "e\u0301", "é", "Oslo", "OSLO"])
     assert table.frame["v"].fillna("").tolist() == ["None", "", "é", "é", "Oslo", "OSLO"]
     assert "“Oslo” and “OSLO”" in table.notes[-1]
+
+
+def test_magnitudes_beside_bare_numbers_are_not_dropped():
+    assert read_column(["1.2M", "3M", "4M", "950"]).frame["v"][0] == "1.2M"
+
+
+def test_the_decimal_override_decides_only_cells_that_could_have_either_mark():
+    assert read_column(["1.5", "1.234", "2,5"], decimal=",").frame["v"].tolist() == [1.5, 1234, 2.5]
 
 
 def test_types_override_what_the_cells_suggest():
@@ -128,6 +138,7 @@ def test_a_doubtful_column_blocks_only_itself_until_it_is_answered(cells, readin
         [199, 299, 499, 999, 999],
         [0.01, 0.1, 1, 10, 100, 1000] * 2,
         [1, 2, 3, 4, 9999],
+        [0.99, 1.99, 2.99, 9.99, 9.99],
         [97, 98, 99, 99, 95],
     ],
 )

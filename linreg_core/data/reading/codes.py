@@ -46,8 +46,9 @@ def _spelled(value: float, pattern: str) -> bool:
 
 
 def _looks_like_code(value: float) -> bool:
-    is_round = value <= -1 and value % 1 == 0 and _spelled(value, ROUND)
-    return is_round or _spelled(value, USUAL_CODE) or abs(value) >= 1e20
+    is_round = value in (-1, -9) or (value <= -100 and _spelled(value, ROUND))
+    is_price = 0 < value < 10  # as in 9.99
+    return is_round or (_spelled(value, USUAL_CODE) and not is_price) or abs(value) >= 1e20
 
 
 def _far_values(values: np.ndarray) -> dict[float, int]:

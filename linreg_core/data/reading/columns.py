@@ -64,15 +64,18 @@ def column_notes(columns: list[Column]) -> list[str]:
 def _survey(name: str, cells: Cells, overrides: ColumnOverrides, separator: str | None) -> Column:
     """Find out whether the cells are numbers, dates or text, and what they imply for the file."""
     column, kind = Column(name, cells, None), overrides.kind
-    may_be_plain = kind != "text" and not any(isinstance(code, str) for code in overrides.missing)
-    column.reading = plain_numbers(cells, separator) if may_be_plain else None
+    may_be_plain = kind != "text" and overrides.decimal != ","
+    if may_be_plain and not any(isinstance(code, str) for code in overrides.missing):
+        column.reading = plain_numbers(cells, separator)
     if column.reading is None:
         column.cells = trimmed(cells)
         codes = [code.strip() if isinstance(code, str) else f"{code:.15g}" for code in overrides.missing]
         is_code = as_mask(pc.is_in(column.cells, pa.array(codes, pa.string())))
         _blank_out(column, is_code | matches(column.cells, NO_VALUE))
-        if kind != "text":
-            column.reading = plain_numbers(column.cells, separator) or _parse(column, kind)
+        if may_be_plain:
+            column.reading = plain_numbers(column.cells, separator)
+        if kind != "text" and column.reading is None:
+            column.reading = _parse(column, kind)
     if isinstance(column.reading, Numbers) and (kind == "date" or (not kind and re.search(DATE_NAME, name))):
         serials = POSSIBLE_SERIALS if kind else LIKELY_SERIALS
         numbers = column.reading.values(None)

@@ -120,11 +120,10 @@ def _try(lines: list[str], separator: str) -> Trial:
     body = slice(1 if has_header else 0, None)
     values = (lengths * valued)[body].sum() / max(lengths[body].sum(), 1)
     if separator == ONE_COLUMN:
-        # A title is no header, while a leading zero after the comma says as much as one.
-        is_title = re.fullmatch(r"[^(\[]*\w \w[^(\[]*", cells[0])
-        has_header = (has_header and not is_title) or any(
-            re.match(r"\d+,0\d|0,\d{3}", cell) for cell in cells
-        )
+        # A title or a row of numbers is no header, while leading zeros say as much as one.
+        is_name = not re.fullmatch(r"[^(\[]*\w \w[^(\[]*|[\d\W]*", cells[0][:200])
+        has_zeros = any(re.match(r"\d+,0\d", cell) for cell in cells)
+        has_header = (has_header and is_name) or has_zeros or all(cell[:2] == "0," for cell in cells[body])
     return Trial(
         separator, width, len(usual) / len(rows), values, has_header, int(valued[body].any(axis=0).sum())
     )

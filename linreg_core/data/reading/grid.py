@@ -18,6 +18,7 @@ from linreg_core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 MAX_CELLS = MAX_FILE_BYTES
 # Rows longer than the rest get columns of their own as long as these hold no more cells than this.
 SPARE_CELLS = 2_000_000
+BLOCK_BYTES = 2**21  # also the longest row that can be read
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ def _read(text: Text, separator: str, width: int, odd_rows: dict[int, str] | Non
     return pyarrow.csv.read_csv(
         pa.py_buffer(text.data),
         # Arrow numbers the odd rows only when it reads on one thread.
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=odd_rows is None, block_size=2**21),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=odd_rows is None, block_size=BLOCK_BYTES),
         pyarrow.csv.ParseOptions(
             delimiter=separator,
             newlines_in_values=text.has_quotes,

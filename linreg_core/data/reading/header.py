@@ -80,18 +80,21 @@ def _is_units(window: Window, at: int) -> bool:
 
 
 def _best_names(window: Window, profile: Profile, candidates: np.ndarray, after_gap: np.ndarray) -> int:
-    """Of the rows above the data that could name the columns, the nearest, unless a higher one does better."""
+    """Of the rows that could name the columns, the nearest to the data, unless a higher one does better."""
     counted = np.flatnonzero(profile.used)
     counted = counted[1:] if len(counted) > 2 else counted  # the first column often has no name
+    is_name, values = (window.kinds == TEXT) | profile.misfits(window), profile.values(window)
+    is_detail = window.labelled(".*:.*")
 
     def distinct_names(at: int) -> int:
         cells = window.cells(at)
-        is_name = (window.kinds[at] == TEXT) | profile.misfits(window)[at]
-        return len({cells[position] for position in counted if is_name[position]})
+        return len({cells[position] for position in counted if is_name[at, position]})
 
     best = int(candidates[-1])
     for upper in candidates[-2::-1][:20].tolist():
-        if after_gap[upper + 1 : best + 1].any() and not _is_units(window, best):
+        is_as_full = window.filled[upper] >= window.filled[best]
+        is_weak = _is_units(window, best) or values[best] > values[upper]
+        if after_gap[upper + 1 : best + 1].any() and not (is_weak and is_as_full):
             break
         if window.widths[upper] > max(window.widths[best], len(counted) + 1):  # a sentence with commas
             continue
@@ -99,11 +102,8 @@ def _best_names(window: Window, profile: Profile, candidates: np.ndarray, after_
         # Two full rows of words: the second describes the first, or is data. In a table of two columns
         # of numbers the first is more often a detail such as "Station, Oslo".
         wins_tie = upper == best - 1 and (profile.used.sum() > 2 or profile.typed.sum() == 1)
-        wins_tie = (
-            wins_tie and window.filled[upper] >= window.filled[best] and not window.labelled(".*:.*")[upper]
-        )
-        has_units = _is_units(window, best) and window.filled[upper] >= window.filled[best]
-        if gain > 0 or has_units or (gain == 0 and wins_tie and not _is_units(window, upper)):
+        wins_tie = wins_tie and gain == 0 and not _is_units(window, upper)
+        if gain > 0 or (is_as_full and not is_detail[upper] and (is_weak or wins_tie)):
             best = upper
     return best
 
@@ -118,7 +118,13 @@ def _mark_numeric_names(window: Window, profile: Profile) -> None:
         positions = np.flatnonzero((profile.kinds == NUMBER) & (window.kinds[at] == NUMBER))
         cells = [window.cells(at)[position] for position in positions[:12]]
         below = rows[rows > at][:50]
-        if not cells or not len(below) or not all(re.fullmatch(r"\d{1,9}", cell) for cell in cells):
+        has_other_values = profile.values(window)[at] > len(positions)
+        if (
+            has_other_values
+            or not cells
+            or not len(below)
+            or not all(re.fullmatch(r"\d{1,9}", cell) for cell in cells)
+        ):
             continue
         texts = pa.array(
             [cell for position in positions[:12] for cell in np.take(window.column(position), below)]

@@ -44,6 +44,8 @@ def find_table(grid: Grid, header_row: int | None) -> Layout:
     ):
         raise InputError(f"header_row is {header_row}, but that row is empty or past the end.")
     rows = _main_block(grid, all_rows[all_rows >= header_row - 1] if header_row else all_rows, header_row)
+    if not header_row:
+        rows = _past_long_comments(grid, rows)
     head = Window(grid, rows[:HEAD_ROWS])
     profile = Profile.of(head)
     if header_row:
@@ -131,6 +133,15 @@ def _main_block(grid: Grid, rows: np.ndarray, header_row: int | None) -> np.ndar
     ]
     chosen = 0 if header_row else int(np.argmax(np.subtract(ends, starts) * headers))
     return rows[starts[chosen] : ends[chosen]]
+
+
+def _past_long_comments(grid: Grid, rows: np.ndarray) -> np.ndarray:
+    """The rows from the last line of an opening comment that would crowd the table out of its head."""
+    if len(rows) <= HEAD_ROWS or not grid.columns[0][rows[HEAD_ROWS // 2]].as_py().startswith("#"):
+        return rows
+    length = int(np.argmin(as_mask(pc.starts_with(pick(grid.columns[0], rows), "#"))))
+    is_data = is_value(Window(grid, rows[: HEAD_ROWS // 2]).kinds).any(axis=1).mean() > 0.5
+    return rows if is_data or not length else rows[length - 1 :]
 
 
 def _header_cells(head: Window, at: int, profile: Profile, is_given: bool) -> list[str]:

@@ -55,7 +55,7 @@ class Numbers:
         if comma.any():
             swapped = pc.replace_substring(pc.replace_substring(self.digits, ".", ""), ",", ".")
             text = pc.if_else(comma, swapped, text)
-        if matches(text, rf".*[{GAPS}].*").any():
+        if _has_any(text, f"[{GAPS}]"):
             text = pc.replace_substring_regex(text, f"[{GAPS}]", "")
         if self.percent is not None:  # shifting the point in the text is exact; dividing by 100 is not
             text = pc.binary_join_element_wise(text, pc.if_else(self.percent, "e-2", ""), "")
@@ -93,13 +93,12 @@ def plain_numbers(cells: Cells, separator: str | None) -> Numbers | None:
     cast = try_cast(cells, pa.float64())
     if cast is None:
         return None
-    head = cells[:HEAD]
-    doubtful, dotted = matches(head, EITHER_WAY), matches(head, r".*\.\d.*")
-    has_point = (dotted & ~doubtful).any()
-    if not has_point and (
-        doubtful.any() or (separator != "," and pc.any(pc.match_substring(cells, ".")).as_py())
-    ):
-        return None
+    has_point = cells.type != pa.string()
+    if not has_point:
+        doubtful = matches(cells[:HEAD], EITHER_WAY)
+        has_point = (matches(cells[:HEAD], r".*\.\d.*") & ~doubtful).any()
+        if not has_point and (doubtful.any() or (separator != "," and _has_any(cells, r"\."))):
+            return None
     values = _floats(cast)
     # The numbers that a sheet stores say nothing of how its text cells are written.
     votes = {"."} if has_point and separator else set()
@@ -116,22 +115,28 @@ def parse_numbers(cells: Cells) -> Numbers:
         usual = _usual_label(labels, int((point | comma).sum()))
         is_percent = as_mask(pc.equal(labels, "%")) & ~matches(digits, ".*[eE].*")
         fits = is_percent | (as_mask(pc.is_in(labels, pa.array(["", usual]))))
-        cells = replaced(cells, decorated, without(digits, ~fits))
-        point, comma = matches(cells, WITH_POINT), matches(cells, WITH_COMMA)
+        digits = without(digits, ~fits)
+        cells = replaced(cells, decorated, digits)
+        point[decorated], comma[decorated] = matches(digits, WITH_POINT), matches(digits, WITH_COMMA)
         if is_percent.any():
             percent = np.zeros(len(cells), bool)
             percent[decorated] = is_percent
-            remarks.append("Read percentages as fractions (50% is 0.5)")
+            # Beside 12%, a bare 15 is on another scale, and the rarer of the two kinds is left out.
+            bare = ~percent & matches(cells, r"[+-]?(?:[2-9]|[1-9]\d+)(?:[.,].*)?")
+            rarer = min(bare, percent, key=np.count_nonzero)
+            point[rarer] = comma[rarer] = False
+            remarks += ["Read percentages as fractions (50% is 0.5)"] * (rarer is bare)
         if usual:
             remarks.append(f"Left out {quoted(usual)} beside the numbers")
             is_dollars = usual in ("$", "US$", "£", "¥", "₹")
-    ambiguous = point & comma & matches(cells, EITHER_WAY)
+    ambiguous = point & comma
+    ambiguous[ambiguous] = matches(cells.filter(ambiguous), EITHER_WAY)
     votes = {","} if (comma & ~point).any() else set()
     if (point & ~comma & ~as_mask(pc.ends_with(cells, "."))).any():  # "3." may be a rank
         votes.add(".")
     if len(votes) == 2:
         remarks.append("Read both decimal points and decimal commas")
-    elif is_dollars and not votes and matches(cells, r".*,.*").any():
+    elif is_dollars and not votes and _has_any(cells, ","):
         votes.add(".")
     valid = point | comma
     return Numbers(valid, ambiguous, votes, without(cells, ~valid), None, comma & ~point, percent, remarks)
@@ -162,7 +167,13 @@ def _usual_label(labels: Cells, bare_count: int) -> str:
         return ""
     usual = counts[int(np.argmax(counts.field("counts")))].as_py()
     is_currency = matches(pa.array([usual["values"]]), CURRENCY)[0]
-    return usual["values"] if is_currency or usual["counts"] > bare_count else ""
+    is_magnitude = usual["values"] in ("k", "K", "M", "B", "bn", "mn")
+    is_usual = bare_count == 0 if is_magnitude else usual["counts"] > bare_count
+    return usual["values"] if is_currency or is_usual else ""
+
+
+def _has_any(cells: Cells, pattern: str) -> bool:
+    return bool(pc.any(pc.match_substring_regex(cells, pattern)).as_py())
 
 
 def _floats(numbers: Cells) -> np.ndarray:

@@ -24,7 +24,7 @@ OTHER_FORMATS = {
     rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[': "JSON",
 }
 WHAT_IS_READ = "Save the table as CSV, text, xlsx, xls or ods."
-BLOCK_BYTES = 2**18  # small enough to stay in the processor's cache while it is searched
+SCAN_BYTES = 2**18  # small enough to stay in the processor's cache while it is searched
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,8 @@ class Text:
     @classmethod
     def of(cls, data: bytes | memoryview) -> "Text":
         view, lines, has_quotes, is_ascii = memoryview(data), 1, False, True
-        for start in range(0, len(view), BLOCK_BYTES):
-            block = bytes(view[start : start + BLOCK_BYTES])
+        for start in range(0, len(view), SCAN_BYTES):
+            block = bytes(view[start : start + SCAN_BYTES])
             codes = np.frombuffer(block, np.uint8)
             lines += max(int(np.count_nonzero(codes == end)) if end in block else 0 for end in b"\r\n")
             has_quotes = has_quotes or b'"' in block

@@ -14,6 +14,7 @@ from linreg_core.data.reading.delimited import read_grid
 from linreg_core.data.reading.layout import Layout, find_table
 from linreg_core.data.reading.overrides import check_overrides, column_overrides
 from linreg_core.data.reading.questions import Question, attach_questions
+from linreg_core.data.reading.shortcut import layout_of_floats
 from linreg_core.data.reading.source import decode, is_workbook, load
 from linreg_core.data.reading.totals import find_totals
 from linreg_core.data.reading.wording import quoted
@@ -64,6 +65,9 @@ def read_table(
             return replace(_typed(layout, by_column, None, notes), sheets=chosen.all_names, sheet=chosen.name)
         if sheet is not None:
             raise InputError("A sheet was given, but this is text, which has no sheets.")
+        is_unguided = all(value is None for value in (separator, header_row, encoding, *by_column.values()))
+        if is_unguided and (floats := layout_of_floats(data)):
+            return _typed(floats, by_column, ",", notes)
         grid = read_grid(decode(data, encoding, notes), separator)
         return _typed(find_table(grid, header_row), by_column, grid.separator, notes)
     except InputError as error:
