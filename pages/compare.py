@@ -51,7 +51,7 @@ order = tuple(dict.fromkeys([*(racer.optimizer for racer in experiment.race), *O
 
 
 def sweep_chart() -> bytes:
-    return figures.packed(figures.sweep(sweep(data, swept, order), runs[0].loss[0]))
+    return figures.packed(figures.sweep(sweep(data, swept, order), runs[0]))
 
 
 mount("sweep", space.remember("sweep", (data, swept, order), sweep_chart))

@@ -11,6 +11,7 @@ from linreg_core.data.dataset import Dataset
 from linreg_core.data.features import Array
 from linreg_core.experiment.sources import Source
 from linreg_core.training.optimizers import OPTIMIZERS
+from linreg_core.training.run import Run
 from linreg_core.ui.components import pack
 from linreg_core.ui.scene import axis, curve_feature, grid_along, padded, thin, thinning_note, true_line
 
@@ -119,9 +120,9 @@ def bands(evaluation: Evaluation) -> Chart | None:
     return chart
 
 
-def sweep(results: pd.DataFrame, start_loss: float) -> Chart:
+def sweep(results: pd.DataFrame, run: Run) -> Chart:
     """Final loss against learning rate. Crosses along the top mark the rates that diverge."""
-    losses = results.loss.dropna()
+    losses, start_loss = results.loss.dropna(), max(run.loss[0], run.problem.design.variance())
     top = np.log10(4 * start_loss)
     bottom = np.log10(max(losses.min() if len(losses) else 0, 1e-14 * start_loss))
     bottom = min(bottom, top - 1)
