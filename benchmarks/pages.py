@@ -17,12 +17,14 @@ from linreg_core.training.optimizers import OPTIMIZERS
 from tests.support.browser import LAPTOP, go, launch, link, player
 from tests.support.server import Server
 
-# Resolves with the time from the next pointer release to the first painted frame after `isReady`.
+# Resolves with the time from the next pointer release to the first painted frame in which `selector` has changed.
 AFTER_RELEASE = """(selector) => {
-  const state = () => document.querySelector(selector)?.dataset.run ?? Boolean(document.querySelector(selector));
+  const found = () => document.querySelector(selector);
+  const state = () => found()?.dataset.run ?? Boolean(found());
   const before = state();
   window.measured = new Promise((done) => addEventListener("pointerup", ({ timeStamp }) => {
-    const look = () => state() && state() !== before ? setTimeout(() => done(performance.now() - timeStamp)) : requestAnimationFrame(look);
+    const afterPaint = () => setTimeout(() => done(performance.now() - timeStamp));
+    const look = () => (state() && state() !== before ? afterPaint() : requestAnimationFrame(look));
     requestAnimationFrame(look);
   }, { once: true, capture: true }));
 }"""
@@ -33,7 +35,7 @@ PLAYBACK = """(root) => new Promise((done) => {
   let blank = 0;
   const look = (now) => {
     frames.push(now);
-    blank += [...root.querySelectorAll(".lab-plot")].some((plot) => !plot.querySelector(".scatterlayer path"));
+    blank += [...root.querySelectorAll(".lab-plot")].some((plot) => !plot.querySelector(".trace path"));
     if (root.querySelector('[aria-label="Pause"]')) return requestAnimationFrame(look);
     done([(1000 * (frames.length - 1)) / (now - frames[0]), blank, (now - frames[0]) / 1000]);
   };

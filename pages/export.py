@@ -38,12 +38,14 @@ if run := panels.finished_run():
             show_table(pd.DataFrame({"Holds": [feature.name for feature in basis.features]}, cells), "list")
         elif name != "json" and not chosen.needs_run:
             st.markdown(
-                "It takes one matrix of raw values, with these columns. A category is 0 or 1; a date is days since 1970-01-01."
+                "It takes one matrix of raw values, with these columns. A category is 0 or 1; a date is "
+                "days since 1970-01-01."
             )
             show_table(pd.DataFrame({"Holds": basis.input_names}).rename("column {}".format), "list")
 
     st.subheader("Computation graph", anchor=False)
     st.caption(
-        "The TensorFlow operations that turn raw inputs into a prediction. Scaling and powers are inside the model."
+        "The TensorFlow operations that turn raw inputs into a prediction. Scaling and powers are inside "
+        "the model."
     )
     st.graphviz_chart(workspace().remember("graph", basis, lambda: graph_as_dot(model)))

@@ -83,7 +83,7 @@ def good_rate(data: Dataset, settings: Settings) -> float:
 
 
 def affordable(data: Dataset, settings: Settings, optimizers: int = len(OPTIMIZERS)) -> Settings:
-    """`settings`, with full batches and then fewer epochs if a sweep would otherwise keep a visitor waiting."""
+    """`settings`, with full batches and then fewer epochs if a sweep would otherwise be slow."""
 
     def excess(candidate: Settings) -> float:
         return optimizers * seconds_needed(pose(data, candidate)[0], _SIDE_BY_SIDE) / _SWEEP_SECONDS

@@ -162,6 +162,6 @@ def _overfitting(run: Run) -> Iterator[Finding]:
     if test > 2 * train and special.fdtr(rows, len(run.data.test), train / test) < _EVIDENCE:
         yield Finding(
             "overfitting",
-            f"The mean squared error is {figure(test, 3)} on held-out rows but {figure(train, 3)} on training "
-            "rows: the model has learned noise. Use fewer terms, a penalty or more rows.",
+            f"The mean squared error is {figure(test, 3)} on held-out rows but {figure(train, 3)} on "
+            "training rows: the model has learned noise. Use fewer terms, a penalty or more rows.",
         )

@@ -59,7 +59,8 @@ SAMPLES = {
     "engel": SampleInfo(
         "Income and food spending",
         "235 Belgian households in 1857: the richer spend more on food, and differ more in how much.",
-        "Ernst Engel (1857), as used by Koenker and Bassett (1982), in francs to two decimals. Public domain.",
+        "Ernst Engel (1857), as used by Koenker and Bassett (1982), in francs to two decimals. Public "
+        "domain.",
         "food spending",
         ("income",),
     ),

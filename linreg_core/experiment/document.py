@@ -70,8 +70,8 @@ def check_savable(experiment: Experiment) -> None:
         values = len(source.table.frame) * (1.5 + len(experiment.selection.features))
         if values > _MAX_CELLS:
             raise InputError(
-                f"This data is too large for an experiment file, whose limit is {MAX_FILE_BYTES // 2**20} MB. "
-                "Send the link together with the data file instead."
+                f"This data is too large for an experiment file, whose limit is {MAX_FILE_BYTES // 2**20} "
+                "MB. Send the link together with the data file instead."
             )
 
 

@@ -27,9 +27,10 @@ LESSONS = {
         "First fit",
         "These 500 points come from y = 0.22x + 0.78 plus noise. Can a wrong line find that by itself?",
         "Set the learning rate to 0.01, then 0.5, then 1.5.",
-        "Each epoch moves the line against the gradient of its error. It ends near 0.22 and 0.78 but not on "
-        "them, because it fits these noisy points and not the rule behind them. At 0.01 it is unfinished after "
-        "200 epochs, at 0.5 it arrives in one step, and above 1 every step overshoots further than the last.",
+        "Each epoch moves the line against the gradient of its error. It ends near 0.22 and 0.78 but not "
+        "on them, because it fits these noisy points and not the rule behind them. At 0.01 it is "
+        "unfinished after 200 epochs, at 0.5 it arrives in one step, and above 1 every step overshoots "
+        "further than the last.",
         Experiment(view=View(residuals="lines")),
     ),
     "classic-recipe": Lesson(
@@ -50,19 +51,20 @@ LESSONS = {
         "Nine stubborn points",
         "After 80 epochs at 0.01 the loss looks flat. Why is the line still far from the best one?",
         "Raise the rate to 0.1. Then go back, and turn the intercept off or click a start in the landscape.",
-        "The points lie far from x = 0, so the loss is a ravine. The first steps fall to its floor, and the rest "
-        "crawl along it. The steep walls limit the rate to 0.025, so 0.1 explodes. Without an intercept there "
-        "is no ravine: it converges at once, to the worse line y = 0.389x. A start near the optimum also ends "
-        "nearer, only because it has less floor to crawl.",
+        "The points lie far from x = 0, so the loss is a ravine. The first steps fall to its floor, and "
+        "the rest crawl along it. The steep walls limit the rate to 0.025, so 0.1 explodes. Without an "
+        "intercept there is no ravine: it converges at once, to the worse line y = 0.389x. A start near "
+        "the optimum also ends nearer, only because it has less floor to crawl.",
         Experiment(_NINE, Settings(learning_rate=0.01, epochs=80, scaling="none", start="zeros")),
     ),
     "why-scale": Lesson(
         "Why scale features",
         "Flippers are about 200 mm long. Why does that make gradient descent nearly useless?",
         "Under More settings choose Standardize, then set the learning rate to 0.1.",
-        "Unscaled, a nudge to the weight moves the line 200 times as far as the same nudge to the intercept. "
-        "The rate must stay below 0.000025 to keep the weight stable, and at that rate the intercept needs over "
-        "a million epochs. Standardized, both directions are alike, and fewer than 50 epochs do.",
+        "Unscaled, a nudge to the weight moves the line 200 times as far as the same nudge to the "
+        "intercept. The rate must stay below 0.000025 to keep the weight stable, and at that rate the "
+        "intercept needs over a million epochs. Standardized, both directions are alike, and fewer than 50 "
+        "epochs do.",
         Experiment(
             Selection.of(Sample("penguins")), Settings(learning_rate=2e-6, scaling="none", start="zeros")
         ),
@@ -93,7 +95,8 @@ LESSONS = {
     ),
     "overfitting": Lesson(
         "Overfitting, and L1",
-        "These points come from a straight line, but the model may use ten powers of x. What does it do with them?",
+        "These points come from a straight line, but the model may use ten powers of x. What does it do "
+        "with them?",
         "Under More settings set the L1 penalty to 0.2, and watch the weights.",
         "It bends to fit the noise: the training loss is tiny, and the held-out loss is over ten times as "
         "large. L1 charges for every weight, and a proximal optimizer takes those that do not pay exactly to "
@@ -108,9 +111,9 @@ LESSONS = {
         "Anscombe's quartet and one outlier",
         "Ten of these points lie on a line. Why does the fit miss nearly all of them?",
         "On Data, choose Edit these points and drag the outlier down. Then try the other Anscombe samples.",
-        "Errors are squared, so the one large square outweighs all the others together, and tilts the slope "
-        "from 0.35 to 0.50. All four of Anscombe's sets give y = 0.50x + 3.00 and an R² of 0.67, yet only the "
-        "first suits a line. The numbers cannot tell you that; the picture can.",
+        "Errors are squared, so the one large square outweighs all the others together, and tilts the "
+        "slope from 0.35 to 0.50. All four of Anscombe's sets give y = 0.50x + 3.00 and an R² of 0.67, yet "
+        "only the first suits a line. The numbers cannot tell you that; the picture can.",
         Experiment(Selection.of(Sample("anscombe3")), view=View(residuals="squares")),
     ),
 }

@@ -69,5 +69,8 @@ def graph_as_dot(model: Model) -> str:
         kind, fill = ("", "#e8ecf2") if is_constant else (operation.type + r"\n", "#cfe6f7")
         lines.append(rf'"{operation.name}" [label="{operation.name}\n{kind}{shape}" fillcolor="{fill}"]')
         lines += [f'"{tensor.op.name}" -> "{operation.name}"' for tensor in operation.inputs]
-    style = 'node [shape=box style="rounded,filled" color=none fontname="sans-serif" fontsize=11 fontcolor="#17202b"]'
+    style = (
+        'node [shape=box style="rounded,filled" color=none fontname="sans-serif" fontsize=11 '
+        'fontcolor="#17202b"]'
+    )
     return "\n".join(['digraph { rankdir=LR bgcolor=transparent edge [color="#8793a3"]', style, *lines, "}"])

@@ -24,7 +24,11 @@ def layers_of(model: Model) -> list[Layer]:
         # Factor k of a term is its input if its power is at least k, and 1 otherwise.
         pick = np.eye(len(constants.centre))[:, constants.source]
         factors = [
-            Layer(f"factor_{k}", ["scaled"], (pick * (constants.power >= k), 1.0 * (constants.power < k)))
+            Layer(
+                f"factor_{k}",
+                ["scaled"],
+                (pick * (constants.power >= k), (constants.power < k).astype(float)),
+            )
             for k in range(1, constants.degree + 1)
         ]
         layers += [*factors, Layer("powers", [factor.name for factor in factors], None)]

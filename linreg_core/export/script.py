@@ -63,7 +63,9 @@ _CENTRED = "x_mean, y_mean = terms(inputs).mean(axis=0), target.mean()\n"
 _UNCENTRED = "x_mean, y_mean = 0, 0  # centring would add an intercept\n"
 _SPREAD = "y_spread = np.sqrt(np.mean((target - y_mean) ** 2))\n"
 _TRANSFORMS = {
-    "standardize": "transform = np.diag(np.mean((terms(inputs) - x_mean) ** 2, axis=0) ** -0.5)  # standardize",
+    "standardize": (
+        "transform = np.diag(np.mean((terms(inputs) - x_mean) ** 2, axis=0) ** -0.5)  # standardize"
+    ),
     "decorrelate": (
         'R = np.linalg.qr(terms(inputs) - x_mean, mode="r") / np.sqrt(len(target))\n'
         "transform = np.linalg.inv(R * np.sign(np.diag(R))[:, None])  # decorrelate"

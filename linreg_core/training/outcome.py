@@ -133,10 +133,14 @@ def _advice(problem: Problem, reason: Reason, gaps: Array, epochs: int) -> str:
     if reason == "oscillating":
         kink = settings.l1 and not OPTIMIZERS[settings.optimizer].proximal
         other = ", or use a proximal optimizer, which can rest on L1's zeros" if kink else ""
-        return f"It is oscillating around the optimum, so more epochs will not help. Lower the learning rate{other}."
+        return (
+            "It is oscillating around the optimum, so more epochs will not help. Lower the learning "
+            f"rate{other}."
+        )
     if settings.batch_size is not None and len(gaps) < 4:
         return "It was still descending; it takes more epochs to tell how much of the rest is batch noise."
-    return f"It is still descending: {_epochs_needed(gaps, epochs, settings.batch_size is None)}. {_faster(problem)}".strip()
+    needed = _epochs_needed(gaps, epochs, smooth=settings.batch_size is None)
+    return f"It is still descending: {needed}. {_faster(problem)}".strip()
 
 
 def _epochs_needed(gaps: Array, epochs: int, smooth: bool) -> str:
@@ -178,4 +182,7 @@ def _too_fast(problem: Problem) -> str:
             f"With all rows in a batch the largest stable learning rate is {figure(limit, 3)}, and small "
             f"batches need less. Lower the rate{scale or ', or use larger batches'}."
         )
-    return f"Each step overshoots: the largest stable learning rate here is {figure(limit, 3)}. Go below it{scale}."
+    return (
+        f"Each step overshoots: the largest stable learning rate here is {figure(limit, 3)}. Go below "
+        f"it{scale}."
+    )

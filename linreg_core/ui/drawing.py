@@ -46,7 +46,11 @@ def show_panel(points: Points) -> None:
 
 def show_canvas(points: Points) -> None:
     space = workspace()
-    scene = _canvas(points) | {"x": np.array(points.x), "y": np.array(points.y), "trainCount": len(points.x)}
+    scene: dict[str, Any] = _canvas(points) | {
+        "x": np.array(points.x),
+        "y": np.array(points.y),
+        "trainCount": len(points.x),
+    }
     payload = {
         "kind": "editor",
         "scene": scene,

@@ -75,7 +75,8 @@ def show_progress(job: Job) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if job.awaits_consent:
             st.warning(
-                f"This would take about {duration(job.expected_seconds)}. Larger batches or fewer epochs are quicker.",
+                f"This would take about {duration(job.expected_seconds)}. Larger batches or fewer epochs "
+                "are quicker.",
                 icon=":material/schedule:",
             )
             button("Start anyway", job.consent)

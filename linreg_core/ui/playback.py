@@ -165,11 +165,15 @@ def _step(run: Run, epochs: np.ndarray) -> dict[str, Any]:
     ]
     which = "Each epoch is one step on all rows."
     if settings.batch_size is not None:
-        which = f"This is the last of the epoch's {steps_an_epoch(len(run.data.train), settings.batch_size):,} mini-batch steps."
+        steps = steps_an_epoch(len(run.data.train), settings.batch_size)
+        which = f"This is the last of the epoch's {steps:,} mini-batch steps."
     penalty = " The gradient g includes the penalty." * (settings.penalised and not optimizer.proximal)
     return {
         "formula": optimizer.formula,
-        "context": f"{', '.join(values)}. In the optimizer's {_COORDINATES[settings.scaling]} coordinates. {which}{penalty}",
+        "context": (
+            f"{', '.join(values)}. In the optimizer's {_COORDINATES[settings.scaling]} coordinates. "
+            f"{which}{penalty}"
+        ),
         "gradients": run.gradients[epochs],
         "steps": run.steps[epochs],
     }

@@ -74,8 +74,9 @@ def _show_typed(model: Model, predict: Predictor) -> None:
     st.markdown(f"#### {plain(target.name)} ≈ {written(result.prediction)}", anchors=False)
     if pd.notna(result.get("mean_low")):
         st.markdown(
-            f"95% interval for one new row: {written(result.prediction_low)} to {written(result.prediction_high)}  \n"
-            f"95% interval for the mean: {written(result.mean_low)} to {written(result.mean_high)}"
+            f"95% interval for one new row: {written(result.prediction_low)} to "
+            f"{written(result.prediction_high)}  \n95% interval for the mean: {written(result.mean_low)} to "
+            f"{written(result.mean_high)}"
         )
     else:
         st.caption("Intervals need a run that has converged to the least-squares fit, with rows to spare.")
@@ -124,7 +125,10 @@ def _show_table(upload: Upload, model: Model, predict: Predictor) -> None:
             on_click="ignore",
             icon=":material/download:",
         )
-        summary = f"{upload.name}: {count(len(table), 'row')}, {flagged:,} extrapolated, {unanswered:,} without a prediction."
+        summary = (
+            f"{upload.name}: {count(len(table), 'row')}, {flagged:,} extrapolated, {unanswered:,} without a "
+            "prediction."
+        )
         show_notes([summary, *upload.table.notes])
 
 

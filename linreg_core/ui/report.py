@@ -26,13 +26,14 @@ def show_metrics(evaluation: Evaluation) -> None:
     target = evaluation.run.data.target
     st.markdown(
         plain(
-            f"On {rows.replace(' ', '-')} rows the model misses {target} by {figure(model.mae, 3)} on average. "
+            f"On {rows.replace(' ', '-')} rows the model misses {target} by {figure(model.mae, 3)} on "
+            "average. "
         )
         + f" Always guessing the mean misses by {figure(mean.mae, 3)}."
     )
     table = metrics.map(_written(4)).set_axis(["MSE", "RMSE", "MAE", "R²"], axis=1)
     table["R²"] = [
-        f"{round(value, 4) + 0.0:.4f}" if -100 < value else _written(3)(value) for value in metrics.r_squared
+        f"{round(value, 4) + 0.0:.4f}" if value > -100 else _written(3)(value) for value in metrics.r_squared
     ]
     table.index = [
         f"{rows.capitalize()}: {'model' if who == 'model' else 'guess the mean'}"
@@ -68,7 +69,8 @@ def show_inference(evaluation: Evaluation) -> None:
     if not evaluation.is_least_squares:
         kind = "penalised" if evaluation.run.settings.penalised else "not at the optimum"
         st.info(
-            f"Your trained model is {kind}, so these figures do not apply to it. They describe the exact fit only."
+            f"Your trained model is {kind}, so these figures do not apply to it. They describe the exact "
+            "fit only."
         )
     if not inference.degrees_of_freedom:
         st.caption("There are as many terms as rows, so nothing is left to estimate the error from.")
@@ -95,6 +97,7 @@ def show_inference(evaluation: Evaluation) -> None:
     }
     show_table(pd.DataFrame(summary, ["Whole fit"]))
     st.caption(
-        "A small p says that chance alone would rarely give so large a coefficient. Variance inflation above 10 "
-        "says that other terms nearly repeat this one. Lower AIC and BIC are better, among fits of the same rows."
+        "A small p says that chance alone would rarely give so large a coefficient. Variance inflation "
+        "above 10 says that other terms nearly repeat this one. Lower AIC and BIC are better, among fits "
+        "of the same rows."
     )

@@ -95,4 +95,7 @@ def _stable_range(problem: Problem | None) -> str:
     stops = declarations(Settings)["learning_rate"].stops or ()
     share = min(1.0, max(0.0, math.log(limit / stops[0]) / math.log(stops[-1] / stops[0])))
     batch = " with all rows" * (problem.settings.batch_size is not None)
-    return f'<span class="lab-stable"><i style="--stable:{share:.1%}"></i>Stable below {figure(limit, 3)}{batch}</span>'
+    return (
+        f'<span class="lab-stable"><i style="--stable:{share:.1%}"></i>Stable below '
+        f"{figure(limit, 3)}{batch}</span>"
+    )

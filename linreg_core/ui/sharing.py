@@ -92,7 +92,8 @@ def _ask_about_data(experiment: Experiment) -> bool:
     fits = fits_in_link(experiment)
     if not fits:
         st.info(
-            "The data is too large for a link, so the link holds only the settings. Send the experiment file too."
+            "The data is too large for a link, so the link holds only the settings. Send the experiment "
+            "file too."
         )
     elif is_private(experiment.selection.source):
         include = st.checkbox("Put my data in the link")

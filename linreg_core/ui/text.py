@@ -26,6 +26,5 @@ def show_notes(notes: Iterable[str]) -> None:
 
 def show_table(frame: pd.DataFrame, style: str = "") -> None:
     """A table of ready-made text. Its index holds the row headings."""
-    st.html(
-        f'<div class="lab-table {style}" tabindex="0">{frame.to_html(border=0, escape=True, index_names=False)}</div>'
-    )
+    table = frame.to_html(border=0, escape=True, index_names=False)
+    st.html(f'<div class="lab-table {style}" tabindex="0">{table}</div>')

@@ -158,7 +158,7 @@ class Workspace:
 
 
 def queued(description: str | None, work: Callable[[], T]) -> T:
-    """Do `work` in its turn, saying why if it has to wait. Without a description it is light, and done at once."""
+    """Do `work` in its turn, saying why it waits. Work with no description is light, and done now."""
     if description is None:
         return work()
     ahead = f" Waiting for {count(len(QUEUE), 'large job')} ahead of yours." if len(QUEUE) else ""

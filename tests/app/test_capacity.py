@@ -62,7 +62,7 @@ def test_a_long_job_gives_the_same_run_as_the_library():
 def test_a_job_that_nobody_watches_pauses_and_is_freed(monkeypatch):
     monkeypatch.setattr(jobs, "_UNWATCHED_SECONDS", 0.3)
     job = jobs.Job(DATA, [LONG])
-    wait_for(lambda: job.watch() or job.progress > 0)
+    wait_for(lambda watched=job: watched.watch() or watched.progress > 0)
     job._thread.join(30)
     assert not job._thread.is_alive() and not job.is_over and not len(QUEUE)
     alive = weakref.ref(job)

@@ -24,7 +24,7 @@ def server(browser):
 
 @pytest.fixture
 def visit(browser, server):
-    """Opens a page as a new visitor. Any console error, exception or request to another host fails the test."""
+    """Opens a page as a new visitor. A console error, exception or request to another host fails."""
     contexts, faults = [], []
 
     def open_page(path="/", device=LAPTOP, allow_errors=False, **options):

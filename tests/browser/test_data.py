@@ -166,7 +166,10 @@ def test_evaluate_names_rows_and_predicts_for_a_table_and_a_saved_model(visit):
     expect(page.get_by_text("Row 3 is an outlier")).to_be_visible()
     plot = page.locator("[data-chart=residuals] .lab-plot")
     expect(plot.locator(".main-svg").first).to_be_visible()
-    place = "({ _fullLayout: { xaxis, yaxis } }) => ({ x: xaxis._offset + xaxis.l2p(9.499), y: yaxis._offset + yaxis.l2p(3.241) })"
+    place = (
+        "({ _fullLayout: { xaxis, yaxis } }) => ({ x: xaxis._offset + xaxis.l2p(9.499), y: yaxis._offset + "
+        "yaxis.l2p(3.241) })"
+    )
     plot.hover(position=plot.evaluate(place))
     expect(page.locator("[data-chart=residuals] .lab-tip")).to_contain_text("Row 3")
 

@@ -20,7 +20,10 @@ from linreg_core.experiment.lessons import LESSONS
 from linreg_core.experiment.sources import Absent, Points, Upload, as_points, numbered_frame
 
 STORED = Path(__file__).parents[1] / "stored"
-SECRET = b"title\nsalary,age,team,joined\n51234.5,30,red,2020-01-31\n61000,41,,2019-05-14\n,35,blue,\n72000,55,blue,2001-12-25\n"
+SECRET = (
+    b"title\nsalary,age,team,joined\n51234.5,30,red,2020-01-31\n61000,41,,2019-05-14\n,35,blue,\n"
+    b"72000,55,blue,2001-12-25\n"
+)
 ELABORATE = Experiment(
     Selection(
         Recipe(70, -2.0, 1.0, 0.3, 5, 2.0, 2, 0.5, 0.05, 0.1, 0.2), "y", ("x2", "x1"), Preparation(2, 0.25, 9)
