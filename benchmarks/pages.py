@@ -17,7 +17,7 @@ from linreg_core.training.optimizers import OPTIMIZERS
 from tests.support.browser import LAPTOP, go, launch, link, player
 from tests.support.server import Server
 
-# Resolves with the time from the next pointer release to the first painted frame in which `selector` has changed.
+# The time from the next pointer release to the first painted frame in which `selector` has changed.
 AFTER_RELEASE = """(selector) => {
   const found = () => document.querySelector(selector);
   const state = () => found()?.dataset.run ?? Boolean(found());

@@ -114,7 +114,10 @@ def main():
     compare(
         "train, batch size 1, 100,000 × 10, 5 epochs",
         batches(1),
-        {"SGDRegressor": median_ms(lambda: regressor.fit(X, y), 15)},
+        {
+            "SGDRegressor, same rule": median_ms(lambda: regressor.fit(X, y), 15),
+            "SGDRegressor, its defaults": median_ms(lambda: SGDRegressor(max_iter=5, tol=None).fit(X, y), 15),
+        },
     )
     peers = {"NumPy loop": median_ms(lambda: numpy_batches(X, y, 5, 32)), "Keras fit": keras_fit(X, y, 5, 32)}
     compare("train, batch size 32, same data", batches(32), peers)

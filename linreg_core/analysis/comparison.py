@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from linreg_core.blas import one_thread
 from linreg_core.data.dataset import Dataset
 from linreg_core.declared import declarations, log_stops
 from linreg_core.errors import InputError
@@ -99,7 +100,7 @@ def _try_rates(data: Dataset, problem: Problem, rates: np.ndarray) -> dict[str, 
     last_outside = np.full(used, 0 if problem.gap(problem.start) > TOLERANCE else -1)
     highest = (problem.ceiling - problem.objective(problem.optimum)) / problem.variance
     feed = chunks(problem, data.train, problem.settings.epochs)
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), one_thread():
         for _, log in descend(problem, feed, np.resize(rates, _SIDE_BY_SIDE).tolist()):
             if len(log):
                 weights = log[:, 0, :used]

@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
+from linreg_core.blas import one_thread
 from linreg_core.data.features import Array, Basis
 from linreg_core.errors import InputError
 from linreg_core.words import count
@@ -100,14 +101,15 @@ class Design:
 
 
 def reduce_rows(basis: Basis, train: Rows, test: Rows | None) -> Design:
-    factor = _factor_of(train, basis)
-    basis = replace(basis, spread=float(np.linalg.norm(factor[1:, -1])) * basis.target.scale)
-    kept = _independent_columns(factor, basis)
+    with one_thread():
+        factor = _factor_of(train, basis)
+        test_factor = None if test is None else _factor_of(test, basis)
+        basis = replace(basis, spread=float(np.linalg.norm(factor[1:, -1])) * basis.target.scale)
+        kept = _independent_columns(factor, basis)
     if not kept:
         raise InputError(
             "Every feature is 0 in every row and there is no intercept, so nothing can be fitted."
         )
-    test_factor = None if test is None else _factor_of(test, basis)
     return Design(basis, len(train), factor, test_factor, kept, _notes(basis, kept, len(train)))
 
 
@@ -141,8 +143,7 @@ def _factor_of(rows: Rows, basis: Basis) -> Array:
     parts = list(blocks(len(rows), basis))
     if len(parts) == 1:
         return reduce_block(parts[0]) / np.sqrt(len(rows))
-    # LAPACK spreads a wide matrix over the cores by itself.
-    with ThreadPoolExecutor(2 if width <= 32 else 1) as pool:
+    with ThreadPoolExecutor(2) as pool:
         return triangular(np.vstack(list(pool.map(reduce_block, parts)))) / np.sqrt(len(rows))
 
 

@@ -1,10 +1,13 @@
-"""What the loop is fed: chunks of batches, padded with zeros to a few shapes."""
+"""What the loop is fed: batches cut into tiles of rows, and padded with zeros to a few shapes."""
 
 import math
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
+import tensorflow as tf
 
 from linreg_core.data.design import Rows, blocks
 from linreg_core.data.features import Array
@@ -14,26 +17,34 @@ EPOCHS_A_CALL = 1_024
 _CELLS_A_CALL = 400_000
 # Each shape costs XLA a compilation and memory that it never frees.
 _WIDTHS = (4, 12, 32, 80, 204)
-_HEIGHTS = (1, 8, 32, 128, 512)
+_HEIGHTS = (1, 8, 32)
+
+
+class Plan(NamedTuple):
+    """What one call of the loop does. The defaults describe the factor, whose rows are already averaged."""
+
+    first: int  # steps taken before this call
+    epochs: int
+    steps: int = 1  # in each epoch; an epoch too long for one call comes in parts
+    batch_size: int = 1
+    last_batch_size: int = 1
+    tiles_a_batch: int = 1
+    stride: int = 0  # tiles from one batch to the next; 0 uses the same batch again
 
 
 class Chunk(NamedTuple):
-    batches: Array  # [batch, row, inputs and y]; the last batch repeats if there are more steps
-    first: int  # steps taken before this chunk
-    steps: int
-    steps_an_epoch: int = 1
-    batch_size: int = 1
-    rows_an_epoch: int = 1
-    padded: bool = True
+    tiles: tf.Tensor  # [tile, row, inputs and y]
+    plan: Plan
 
 
 def padded_width(weights: int) -> int:
     return next(width for width in _WIDTHS if width > weights)
 
 
-def padded_height(batch_size: int) -> int:
-    """A batch too tall to pad is enough work that the loop runs well without XLA."""
-    return next((height for height in _HEIGHTS if height >= batch_size), batch_size)
+def tiling(batch_size: int) -> tuple[int, int]:
+    """The rows in a tile, and the tiles in a batch."""
+    height = next((height for height in _HEIGHTS if height >= batch_size), _HEIGHTS[-1])
+    return height, math.ceil(batch_size / height)
 
 
 def steps_an_epoch(rows: int, batch_size: int | None) -> int:
@@ -43,40 +54,54 @@ def steps_an_epoch(rows: int, batch_size: int | None) -> int:
 def chunks(problem: Problem, rows: Rows, epochs: int) -> Iterator[Chunk]:
     if problem.settings.batch_size is None:
         return _full_batches(problem, epochs)
-    return _mini_batches(problem, rows, epochs, problem.settings.batch_size)
+    return _one_ahead(_mini_batches(problem, rows, epochs, problem.settings.batch_size))
+
+
+def _one_ahead(feed: Iterator[Chunk]) -> Iterator[Chunk]:
+    """Shuffle the next chunk while TensorFlow trains on this one."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(lambda: next(feed, None))
+        while (chunk := coming.result()) is not None:
+            coming = pool.submit(lambda: next(feed, None))
+            yield chunk
 
 
 def _full_batches(problem: Problem, epochs: int) -> Iterator[Chunk]:
-    """The factor's rows stand in for all the data, and are already divided by their number."""
+    """The factor's few rows stand in for all the data."""
     width, used = padded_width(problem.size), problem.size + 1
-    batch = np.zeros((1, width, width))
-    batch[0, :used, :used] = problem.rows
+    tile = np.zeros((1, width, width))
+    tile[0, :used, :used] = problem.rows
     for first in range(0, epochs, EPOCHS_A_CALL):
-        yield Chunk(batch, first, min(EPOCHS_A_CALL, epochs - first))
+        yield Chunk(tf.constant(tile), Plan(first, min(EPOCHS_A_CALL, epochs - first)))
 
 
-def _mini_batches(problem: Problem, rows: Rows, epochs: int, batch_size: int) -> Iterator[Chunk]:
-    table = _scaled_rows(problem, rows)
-    blank = len(rows)
-    height = padded_height(batch_size)
-    capacity = max(1, _CELLS_A_CALL // (height * table.shape[1]))
-    an_epoch = steps_an_epoch(len(rows), batch_size)
-    epochs_at_once = max(1, min(EPOCHS_A_CALL, capacity // an_epoch))
+def _mini_batches(problem: Problem, rows: Rows, epochs: int, size: int) -> Iterator[Chunk]:
+    table, blank = _scaled_rows(problem, rows), len(rows)
+    (height, tiles), an_epoch = tiling(size), steps_an_epoch(len(rows), size)
+    capacity = _CELLS_A_CALL // (height * table.shape[1])
+    while capacity < tiles:
+        capacity *= 4
+    buffers = cycle([_shared_with_tensorflow((capacity, height, table.shape[1])) for _ in range(2)])
+    steps_at_once = capacity // tiles
+    epochs_at_once = max(1, min(EPOCHS_A_CALL, steps_at_once // an_epoch))
     shuffler = np.random.RandomState([problem.settings.seed, 0])
-    batches = np.zeros((capacity, height, table.shape[1]))
+    last_size = len(rows) - (an_epoch - 1) * size
 
     for epoch in range(0, epochs, epochs_at_once):
-        order = np.full((min(epochs_at_once, epochs - epoch), an_epoch * batch_size), blank)
+        order = np.full((min(epochs_at_once, epochs - epoch), an_epoch * size), blank)
         for one_epoch in order:
             one_epoch[:blank] = shuffler.permutation(blank)
-        order = order.reshape(-1, batch_size)
-        if height > batch_size:
-            order = np.pad(order, ((0, 0), (0, height - batch_size)), constant_values=blank)
-        for at in range(0, len(order), capacity):
-            part = order[at : at + capacity]
-            table.take(part, axis=0, out=batches[: len(part)], mode="clip")
-            first = epoch * an_epoch + at
-            yield Chunk(batches, first, len(part), an_epoch, batch_size, len(rows), height in _HEIGHTS)
+        order = order.reshape(-1, size)
+        if padding := height * tiles - size:
+            order = np.pad(order, ((0, 0), (0, padding)), constant_values=blank)
+        for at in range(0, len(order), steps_at_once):
+            part, (buffer, tensor) = order[at : at + steps_at_once], next(buffers)
+            table.take(part.reshape(-1, height), axis=0, out=buffer[: len(part) * tiles], mode="clip")
+            last = last_size if at + len(part) == len(order) else size
+            steps = min(len(part), an_epoch)
+            yield Chunk(
+                tensor, Plan(epoch * an_epoch + at, len(part) // steps, steps, size, last, tiles, tiles)
+            )
 
 
 def _scaled_rows(problem: Problem, rows: Rows) -> Array:
@@ -84,7 +109,16 @@ def _scaled_rows(problem: Problem, rows: Rows) -> Array:
     basis = problem.design.basis
     transform = np.zeros((len(problem.transform), padded_width(problem.size)))
     transform[:, : problem.size + 1] = problem.transform
-    table = np.zeros((len(rows) + 1, transform.shape[1]))
+    table = np.empty((len(rows) + 1, transform.shape[1]))
+    table[-1] = 0
     for block in blocks(len(rows), basis):
         np.matmul(rows.matrix(basis, block), transform, out=table[:-1][block])
     return table
+
+
+def _shared_with_tensorflow(shape: tuple[int, ...]) -> tuple[Array, tf.Tensor]:
+    """An array and a tensor on the same memory, which saves two copies of every batch."""
+    memory = np.empty(math.prod(shape) + 8)
+    first = -memory.ctypes.data % 64 // 8  # TensorFlow needs 64-byte alignment
+    array = memory[first : first + math.prod(shape)].reshape(shape)
+    return array, tf.experimental.dlpack.from_dlpack(array.__dlpack__())

@@ -4,12 +4,13 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import tensorflow as tf
 
 from linreg_core.data.features import Array
-from linreg_core.training.batches import EPOCHS_A_CALL, Chunk, padded_width
+from linreg_core.training.batches import EPOCHS_A_CALL, Chunk, Plan, padded_width, steps_an_epoch
 from linreg_core.training.optimizers import OPTIMIZERS, Knobs, Memory, Optimizer
 from linreg_core.training.problem import Problem
 
@@ -20,14 +21,33 @@ if _FUSE not in os.environ.get("XLA_FLAGS", ""):
     os.environ["XLA_FLAGS"] = f"{_FUSE} {os.environ.get('XLA_FLAGS', '')}".strip()
 
 
-def mean_squared_error(batch: tf.Tensor, w: tf.Tensor, rows: tf.Tensor) -> tf.Tensor:
+class Progress(NamedTuple):
+    w: tf.Tensor
+    memory: Memory
+    gradient: tf.Tensor  # of the latest step
+    before: tf.Tensor  # w before that step
+
+
+def squared_error(rows: tf.Tensor, w: tf.Tensor) -> tf.Tensor:
     """A row is [inputs, y] and w ends in −1, so their product is the residual. Padding rows add 0."""
-    residuals = tf.matmul(w, batch, transpose_b=True)
-    return tf.reduce_sum(residuals * residuals) / rows
+    residuals = tf.matmul(w, rows, transpose_b=True)
+    return tf.reduce_sum(residuals * residuals)
+
+
+def error_gradient(tiles: tf.Tensor, first: tf.Tensor, count: tf.Tensor, w: tf.Tensor) -> tf.Tensor:
+    """The gradient of one batch's squared error. A batch is `count` tiles of rows."""
+
+    def add_tile(at: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        with tf.GradientTape() as tape:
+            tape.watch(w)
+            error = squared_error(tiles[at], w)
+        return at + 1, total + tape.gradient(error, w)
+
+    return tf.while_loop(lambda at, _: at < first + count, add_tile, (first, tf.zeros_like(w)))[1]
 
 
 def take_steps(
-    optimizer: Optimizer, batches: tf.Tensor, state: tf.Tensor, settings: tf.Tensor, plan: tf.Tensor
+    optimizer: Optimizer, tiles: tf.Tensor, state: tf.Tensor, settings: tf.Tensor, plan: tf.Tensor
 ) -> tuple[tf.Tensor, tf.Tensor]:
     """Train several runs side by side, one row of `w` each.
 
@@ -35,42 +55,43 @@ def take_steps(
     """
     trainable, *values = tf.unstack(settings, 1 + len(Knobs._fields))
     knobs = Knobs(*values)
-    first, steps, steps_an_epoch, batch_size, rows_an_epoch = tf.unstack(plan, 5)
+    p = Plan(*tf.unstack(plan, len(Plan._fields)))
+    batch_size, last_batch_size = tf.cast(p.batch_size, tf.float64), tf.cast(p.last_batch_size, tf.float64)
 
-    def step(i: tf.Tensor, w: tf.Tensor, m: tf.Tensor, v: tf.Tensor, log: tf.Tensor) -> tuple[tf.Tensor, ...]:
-        batch = tf.gather(batches, tf.minimum(i, tf.shape(batches, tf.int64)[0] - 1))
-        epoch, place = (first + i) // steps_an_epoch, (first + i) % steps_an_epoch
-        rows = tf.minimum(batch_size, rows_an_epoch - place * batch_size)  # the last batch may be short
+    def take_epoch(epoch: tf.Tensor, now: Progress, log: tf.Tensor) -> tuple[tf.Tensor, Progress, tf.Tensor]:
+        end = (epoch + 1) * p.steps
 
-        with tf.GradientTape() as tape:
-            tape.watch(w)
-            loss = mean_squared_error(batch, w, tf.cast(rows, tf.float64))
-        gradient = tape.gradient(loss, w) * trainable
-        if not optimizer.proximal:
-            gradient += knobs.l1 * tf.sign(w) + knobs.l2 * w
-        moved, memory = optimizer.rule(w, gradient, Memory(m, v, tf.cast(first + i + 1, tf.float64)), knobs)
+        def take_step(i: tf.Tensor, now: Progress) -> tuple[tf.Tensor, Progress]:
+            w, memory = now.w, now.memory._replace(t=now.memory.t + 1)
+            rows = tf.where(i == end - 1, last_batch_size, batch_size)
+            gradient = error_gradient(tiles, i * p.stride, p.tiles_a_batch, w) * (trainable / rows)
+            if not optimizer.proximal:
+                gradient += knobs.l1 * tf.sign(w) + knobs.l2 * w
+            moved, memory = optimizer.rule(w, gradient, memory, knobs)
+            return i + 1, Progress(moved, memory, gradient, w)
 
-        entry = tf.stack([moved, gradient, moved - w])
-        log = tf.tensor_scatter_nd_update(log, [[epoch - first // steps_an_epoch]], [entry])
-        return i + 1, moved, memory.m, memory.v, log
+        _, now = tf.while_loop(lambda i, _: i < end, take_step, (epoch * p.steps, now))
+        entry = tf.stack([now.w, now.gradient, now.w - now.before])
+        return epoch + 1, now, tf.tensor_scatter_nd_update(log, [[epoch]], [entry])
 
-    empty_log = tf.zeros(tf.concat([[EPOCHS_A_CALL], tf.shape(state)], 0), tf.float64)
-    begin = (tf.constant(0, tf.int64), *tf.unstack(state, 3), empty_log)
-    _, w, m, v, log = tf.while_loop(lambda i, *_: i < steps, step, begin)
-    return tf.stack([w, m, v]), log
+    w, m, v = tf.unstack(state, 3)
+    now = Progress(w, Memory(m, v, tf.cast(p.first, tf.float64)), w, w)
+    log = tf.zeros(tf.concat([[EPOCHS_A_CALL], tf.shape(state)], 0), tf.float64)
+    _, now, log = tf.while_loop(lambda epoch, *_: epoch < p.epochs, take_epoch, (np.int64(0), now, log))
+    return tf.stack([now.w, now.memory.m, now.memory.v]), log
 
 
 _tracing = threading.Lock()
 
 
 @cache
-def _program(name: str, compiled: bool) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
+def _program(name: str) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
     """Traced once for all shapes. XLA then compiles once for each shape, which is why shapes are padded."""
-    floats = tf.TensorSpec([None, None, None], tf.float64)
+    floats, plan = tf.TensorSpec([None, None, None], tf.float64), tf.TensorSpec([len(Plan._fields)], tf.int64)
     function = tf.function(
-        lambda *tensors: take_steps(OPTIMIZERS[name], *tensors), jit_compile=compiled, autograph=False
+        lambda *tensors: take_steps(OPTIMIZERS[name], *tensors), jit_compile=True, autograph=False
     )
-    return function.get_concrete_function(floats, floats, floats, tf.TensorSpec([5], tf.int64))
+    return function.get_concrete_function(floats, floats, floats, plan)
 
 
 def descend(problem: Problem, chunks: Iterator[Chunk], rates: Sequence[float]) -> Iterator[tuple[int, Array]]:
@@ -94,13 +115,11 @@ def descend(problem: Problem, chunks: Iterator[Chunk], rates: Sequence[float]) -
         packed[at] = value
 
     state, constants = tf.constant(start), tf.constant(packed)
-    for chunk in chunks:
+    an_epoch = steps_an_epoch(problem.design.rows, settings.batch_size)
+    for tiles, plan in chunks:
         with _tracing:
-            program = _program(settings.optimizer, chunk.padded)
-        plan = [chunk.first, chunk.steps, chunk.steps_an_epoch, chunk.batch_size, chunk.rows_an_epoch]
-        state, log = program(
-            tf.constant(chunk.batches), state, constants, tf.constant(np.array(plan, np.int64))
-        )
-        taken = chunk.first + chunk.steps
-        completed = taken // chunk.steps_an_epoch - chunk.first // chunk.steps_an_epoch
-        yield taken, np.asarray(log)[:completed, :, :, :size].copy()
+            program = _program(settings.optimizer)
+        state, log = program(tiles, state, constants, tf.constant(np.array(plan, np.int64)))
+        taken = plan.first + plan.epochs * plan.steps
+        completed = plan.epochs if taken % an_epoch == 0 else 0
+        yield taken, np.asarray(memoryview(log))[:completed, :, :, :size].copy()

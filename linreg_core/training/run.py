@@ -6,6 +6,7 @@ from numbers import Integral
 
 import numpy as np
 
+from linreg_core.blas import one_thread
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.features import Array
 from linreg_core.errors import InputError
@@ -151,7 +152,8 @@ class Training:
 
 def train(data: Dataset, settings: Settings | None = None) -> Run:
     """Fit `data` by gradient descent, or by the optimizer that `settings` names."""
-    training = Training(data, Settings() if settings is None else settings)
-    while training.advance():
-        pass
-    return training.run()
+    with one_thread():
+        training = Training(data, Settings() if settings is None else settings)
+        while training.advance():
+            pass
+        return training.run()

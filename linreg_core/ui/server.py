@@ -14,6 +14,7 @@ from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from linreg_core import Dataset, Settings, generate, sweep, train
+from linreg_core.blas import one_thread
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.ui import assets, internals, navigation
 
@@ -32,6 +33,7 @@ def options() -> dict[str, Any]:
 @asynccontextmanager
 async def _lifespan(_: st.App) -> AsyncIterator[None]:
     """The server answers nothing, its health check included, until this yields."""
+    one_thread()
     await asyncio.gather(asyncio.to_thread(_compile_runs), asyncio.to_thread(_compile_sweeps))
     internals.make_reruns_cheap()
     if not st.get_option("server.headless"):

@@ -85,7 +85,9 @@ def test_extra_settings_reach_the_rule(name, extras):
     np.testing.assert_allclose(our_path(settings), tensorflow_path(settings, **extras), rtol=1e-5)
 
 
-@pytest.mark.parametrize(("rows", "size", "epochs"), [(40_000, 1, 2), (3_000, 700, 3), (30, 9, 1_500)])
+@pytest.mark.parametrize(
+    ("rows", "size", "epochs"), [(40_000, 1, 2), (3_000, 700, 3), (90_000, 50_000, 2), (30, 9, 1_500)]
+)
 def test_batches_continue_across_calls(rows, size, epochs):
     frame = lr.generate(rows, features=4, seed=2)
     table, y = np.column_stack([np.ones(rows), frame.iloc[:, :4]]), frame.y.to_numpy()
@@ -127,13 +129,11 @@ def test_recorded_gradient_and_step_are_the_real_ones():
 def test_rows_rates_and_batch_sizes_reach_the_loop_in_few_shapes(monkeypatch):
     shapes, real = set(), loop._program
 
-    def spy(name, compiled):
-        return lambda *tensors: (
-            shapes.add(tuple(tuple(t.shape) for t in tensors)) or real(name, compiled)(*tensors)
-        )
+    def spy(name):
+        return lambda *tensors: shapes.add(tuple(tuple(t.shape) for t in tensors)) or real(name)(*tensors)
 
     monkeypatch.setattr(loop, "_program", spy)
-    for size in range(2, 33):
+    for size in range(2, 300, 3):
         data = lr.Dataset(lr.generate(40 + size), "y", "x")
         lr.train(data, lr.Settings(learning_rate=1 / size, epochs=size, batch_size=size))
         lr.train(data, lr.Settings(learning_rate=1 / size, epochs=size))
