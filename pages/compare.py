@@ -54,4 +54,6 @@ def sweep_chart() -> bytes:
     return figures.packed(figures.sweep(sweep(data, swept, order), runs[0]))
 
 
-mount("sweep", space.remember("sweep", (data, swept, order), sweep_chart))
+with st.spinner("Trying every rate…"):
+    chart = space.remember("sweep", (data, swept, order), sweep_chart)
+mount("sweep", chart)

@@ -2,8 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -54,16 +52,7 @@ def steps_an_epoch(rows: int, batch_size: int | None) -> int:
 def chunks(problem: Problem, rows: Rows, epochs: int) -> Iterator[Chunk]:
     if problem.settings.batch_size is None:
         return _full_batches(problem, epochs)
-    return _one_ahead(_mini_batches(problem, rows, epochs, problem.settings.batch_size))
-
-
-def _one_ahead(feed: Iterator[Chunk]) -> Iterator[Chunk]:
-    """Shuffle the next chunk while TensorFlow trains on this one."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(lambda: next(feed, None))
-        while (chunk := coming.result()) is not None:
-            coming = pool.submit(lambda: next(feed, None))
-            yield chunk
+    return _mini_batches(problem, rows, epochs, problem.settings.batch_size)
 
 
 def _full_batches(problem: Problem, epochs: int) -> Iterator[Chunk]:
@@ -81,7 +70,7 @@ def _mini_batches(problem: Problem, rows: Rows, epochs: int, size: int) -> Itera
     capacity = _CELLS_A_CALL // (height * table.shape[1])
     while capacity < tiles:
         capacity *= 4
-    buffers = cycle([_shared_with_tensorflow((capacity, height, table.shape[1])) for _ in range(2)])
+    buffer, tensor = _shared_with_tensorflow((capacity, height, table.shape[1]))
     steps_at_once = capacity // tiles
     epochs_at_once = max(1, min(EPOCHS_A_CALL, steps_at_once // an_epoch))
     shuffler = np.random.RandomState([problem.settings.seed, 0])
@@ -95,7 +84,7 @@ def _mini_batches(problem: Problem, rows: Rows, epochs: int, size: int) -> Itera
         if padding := height * tiles - size:
             order = np.pad(order, ((0, 0), (0, padding)), constant_values=blank)
         for at in range(0, len(order), steps_at_once):
-            part, (buffer, tensor) = order[at : at + steps_at_once], next(buffers)
+            part = order[at : at + steps_at_once]
             table.take(part.reshape(-1, height), axis=0, out=buffer[: len(part) * tiles], mode="clip")
             last = last_size if at + len(part) == len(order) else size
             steps = min(len(part), an_epoch)

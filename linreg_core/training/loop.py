@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -47,15 +47,17 @@ def error_gradient(tiles: tf.Tensor, first: tf.Tensor, count: tf.Tensor, w: tf.T
 
 
 def take_steps(
-    optimizer: Optimizer, tiles: tf.Tensor, state: tf.Tensor, settings: tf.Tensor, plan: tf.Tensor
+    optimizers: list[Optimizer], tiles: tf.Tensor, state: tf.Tensor, settings: tf.Tensor, plan: tf.Tensor
 ) -> tuple[tf.Tensor, tf.Tensor]:
     """Train several runs side by side, one row of `w` each.
 
-    Returns the new state and, for each epoch, the weights, gradient and step of its last batch.
+    `plan` ends with the position of the optimizer to use. Returns the new state and, for each epoch,
+    the weights, gradient and step of its last batch.
     """
     trainable, *values = tf.unstack(settings, 1 + len(Knobs._fields))
     knobs = Knobs(*values)
-    p = Plan(*tf.unstack(plan, len(Plan._fields)))
+    *numbers, choice = tf.unstack(plan, len(Plan._fields) + 1)
+    p = Plan(*numbers)
     batch_size, last_batch_size = tf.cast(p.batch_size, tf.float64), tf.cast(p.last_batch_size, tf.float64)
 
     def take_epoch(epoch: tf.Tensor, now: Progress, log: tf.Tensor) -> tuple[tf.Tensor, Progress, tf.Tensor]:
@@ -65,9 +67,8 @@ def take_steps(
             w, memory = now.w, now.memory._replace(t=now.memory.t + 1)
             rows = tf.where(i == end - 1, last_batch_size, batch_size)
             gradient = error_gradient(tiles, i * p.stride, p.tiles_a_batch, w) * (trainable / rows)
-            if not optimizer.proximal:
-                gradient += knobs.l1 * tf.sign(w) + knobs.l2 * w
-            moved, memory = optimizer.rule(w, gradient, memory, knobs)
+            updates = [partial(optimizer.update, w, gradient, memory, knobs) for optimizer in optimizers]
+            moved, memory, gradient = tf.switch_case(tf.cast(choice, tf.int32), updates)
             return i + 1, Progress(moved, memory, gradient, w)
 
         _, now = tf.while_loop(lambda i, _: i < end, take_step, (epoch * p.steps, now))
@@ -82,16 +83,28 @@ def take_steps(
 
 
 _tracing = threading.Lock()
+_share_programs = threading.Event()
+
+
+def share_programs() -> None:
+    """Compile all optimizers into one program for each shape, not one each.
+
+    That doubles the first wait and ends the later ones, which suits a server.
+    """
+    _share_programs.set()
 
 
 @cache
-def _program(name: str) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
+def _program(names: tuple[str, ...]) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
     """Traced once for all shapes. XLA then compiles once for each shape, which is why shapes are padded."""
-    floats, plan = tf.TensorSpec([None, None, None], tf.float64), tf.TensorSpec([len(Plan._fields)], tf.int64)
-    function = tf.function(
-        lambda *tensors: take_steps(OPTIMIZERS[name], *tensors), jit_compile=True, autograph=False
+    steps = partial(take_steps, [OPTIMIZERS[name] for name in names])
+    floats, plan = (
+        tf.TensorSpec([None, None, None], tf.float64),
+        tf.TensorSpec([len(Plan._fields) + 1], tf.int64),
     )
-    return function.get_concrete_function(floats, floats, floats, plan)
+    return tf.function(steps, jit_compile=True, autograph=False).get_concrete_function(
+        floats, floats, floats, plan
+    )
 
 
 def descend(problem: Problem, chunks: Iterator[Chunk], rates: Sequence[float]) -> Iterator[tuple[int, Array]]:
@@ -116,10 +129,12 @@ def descend(problem: Problem, chunks: Iterator[Chunk], rates: Sequence[float]) -
 
     state, constants = tf.constant(start), tf.constant(packed)
     an_epoch = steps_an_epoch(problem.design.rows, settings.batch_size)
+    names = tuple(OPTIMIZERS) if len(rates) > 1 or _share_programs.is_set() else (settings.optimizer,)
+    with _tracing:
+        program = _program(names)
     for tiles, plan in chunks:
-        with _tracing:
-            program = _program(settings.optimizer)
-        state, log = program(tiles, state, constants, tf.constant(np.array(plan, np.int64)))
+        numbers = np.array([*plan, names.index(settings.optimizer)], np.int64)
+        state, log = program(tiles, state, constants, tf.constant(numbers))
         taken = plan.first + plan.epochs * plan.steps
         completed = plan.epochs if taken % an_epoch == 0 else 0
         yield taken, np.asarray(memoryview(log))[:completed, :, :, :size].copy()

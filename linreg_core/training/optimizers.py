@@ -109,6 +109,14 @@ class Optimizer:
     # Given the momentum: the largest stable learning rate times the steepest curvature.
     stability: Callable[[float], float] | None = None
 
+    def update(
+        self, w: tf.Tensor, g: tf.Tensor, memory: Memory, k: Knobs
+    ) -> tuple[tf.Tensor, Memory, tf.Tensor]:
+        """Given the error's gradient: the new weights and memory, and the gradient that the rule used."""
+        if not self.proximal:
+            g += k.l1 * tf.sign(w) + k.l2 * w
+        return (*self.rule(w, g, memory, k), g)
+
 
 _SHRINK = "shrink(u, r) = sign(u) · max(|u| − r·L1, 0) / (1 + r·L2)"
 _AVERAGE = "m ← β₁·m + (1 − β₁)·g"

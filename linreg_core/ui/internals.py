@@ -1,6 +1,7 @@
 """Every use of Streamlit's private parts. tests/app/test_internals.py fails when one of them changes."""
 
 import gc
+import inspect
 from pathlib import Path
 
 from streamlit import file_util, runtime
@@ -15,6 +16,7 @@ def make_reruns_cheap() -> None:
     what start-up allocated keeps Python's own collections short.
     """
     script_runner._clean_problem_modules = lambda: None
+    inspect.stack()  # the first rerun calls this, and the first call looks up every module's file
     gc.collect()
     gc.freeze()
 

@@ -1,6 +1,8 @@
 """What `st.App` is given: the shell, the asset route, the warm-up and the last resort for errors."""
 
 import asyncio
+import importlib
+import pkgutil
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -15,7 +17,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from linreg_core import Dataset, Settings, generate, sweep, train
 from linreg_core.blas import one_thread
-from linreg_core.training.optimizers import OPTIMIZERS
+from linreg_core.training.loop import share_programs
 from linreg_core.ui import assets, internals, navigation
 
 SHELL = Path(__file__).with_name("shell.py")
@@ -34,7 +36,8 @@ def options() -> dict[str, Any]:
 async def _lifespan(_: st.App) -> AsyncIterator[None]:
     """The server answers nothing, its health check included, until this yields."""
     one_thread()
-    await asyncio.gather(asyncio.to_thread(_compile_runs), asyncio.to_thread(_compile_sweeps))
+    share_programs()
+    await asyncio.gather(asyncio.to_thread(_warm_up), asyncio.to_thread(assets.contents))
     internals.make_reruns_cheap()
     if not st.get_option("server.headless"):
         address = f"http://localhost:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
@@ -44,15 +47,15 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
     cleaner.cancel()
 
 
-def _compile_runs() -> None:
+def _warm_up() -> None:
+    """Compile what the opening data can ask for, and import what the pages will."""
     data = Dataset(generate(), "y", "x")
-    for name in OPTIMIZERS:
-        train(data, Settings(name))
-    assets.contents()
-
-
-def _compile_sweeps() -> None:
-    sweep(Dataset(generate(), "y", "x"), optimizers=reversed(OPTIMIZERS))
+    for batch_size in (None, 1, 8, 32):
+        train(data, Settings(epochs=1, batch_size=batch_size))
+    sweep(data, optimizers=["sgd"])
+    for module in pkgutil.iter_modules([str(SHELL.parent)]):
+        if module.name != SHELL.stem:
+            importlib.import_module(f"{__package__}.{module.name}")
 
 
 async def _clean_up() -> None:

@@ -27,7 +27,7 @@ export class Chart {
     this.stage = element("div", { className: "lab-stage" }, this.still, this.plot, this.moving, this.tip, this.unzoom);
     this.caption = element("figcaption", {}, this.title, this.legend);
     this.root = parent.appendChild(element("figure", { "data-chart": name }, this.caption, this.stage, this.note));
-    this.zoom = {};
+    Object.assign(this, { zoom: {}, colors: {} });
     this.stage.onpointermove = this.stage.onpointerup = (event) => this.showTip(event);
     this.stage.onpointerleave = () => (this.tip.hidden = true);
     this.observer = new ResizeObserver(() => this.resize());
@@ -35,13 +35,14 @@ export class Chart {
   }
 
   color(role) {
-    return (this.colors[role] ??= getComputedStyle(this.root).getPropertyValue(`--${role}`).trim());
+    const name = `${this.root.closest(".lab").dataset.theme} ${role}`;
+    return (this.colors[name] ??= getComputedStyle(this.root).getPropertyValue(`--${role}`).trim());
   }
 
-  /** Call before building traces: the theme may have changed. The visitor's zoom lasts while `key` does. */
+  /** Call before building traces. The visitor's zoom lasts while `key` does. */
   begin(key, xAxis, yAxis) {
     if (key !== this.key) this.zoom = {};
-    Object.assign(this, { key, axes: { xaxis: xAxis, yaxis: yAxis }, colors: {} });
+    Object.assign(this, { key, axes: { xaxis: xAxis, yaxis: yAxis } });
   }
 
   values(name, numbers) {
@@ -68,7 +69,6 @@ export class Chart {
   }
 
   draw(traces, extra = {}) {
-    this.drawn = { traces, extra };
     const font = { family: getComputedStyle(this.root).fontFamily, size: 14, color: this.color("ink") };
     const layout = {
       width: Math.max(this.stage.clientWidth, 100),
@@ -99,6 +99,10 @@ export class Chart {
       };
     }
     this.unzoom.hidden = !Object.keys(this.zoom).length;
+    // Plotly needs 20 to 40 ms for a chart, and a new run often leaves two of the three as they were.
+    const signature = JSON.stringify([traces, layout], (_, value) => (ArrayBuffer.isView(value) ? value.join() : value));
+    if (signature === this.drawn?.signature) return this.repaint();
+    this.drawn = { traces, extra, signature };
     const isNew = !this.plot.data;
     Plotly.react(this.plot, traces, layout, CONFIG);
     if (isNew) {
@@ -118,6 +122,7 @@ export class Chart {
 
   resetZoom() {
     this.zoom = {};
+    this.drawn.signature = "";
     this.draw(this.drawn.traces, this.drawn.extra);
   }
 
