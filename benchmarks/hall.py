@@ -96,7 +96,7 @@ def lecture(visitors, upload=None):
 
 
 def main():
-    for visitors in (100, 200, 300):
+    for visitors in (100, 150, 200):
         lecture(visitors)
     content = to_csv(lr.generate(1_200_000, features=10).round(5))
     lecture(100, content[: content.rindex(b"\n", 0, 100 * 10**6) + 1])

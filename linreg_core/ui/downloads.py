@@ -6,7 +6,9 @@ import streamlit as st
 
 from linreg_core.export import FORMATS, export
 from linreg_core.export.precision import float32_fault
+from linreg_core.training.model import least_squares
 from linreg_core.training.run import Run
+from linreg_core.ui.workspace import workspace
 
 
 def download_button(label: str, run: Run, format: str, **options: Any) -> None:
@@ -25,6 +27,9 @@ def download_button(label: str, run: Run, format: str, **options: Any) -> None:
 
 def keras_caution(run: Run) -> list[str]:
     """Keras's `predict` rounds its inputs to float32, which no file can prevent."""
-    if cause := float32_fault(run.model):
+    intercept = run.settings.intercept
+    if cause := workspace().remember(
+        "float32", (run.data, intercept), lambda: float32_fault(least_squares(run.data, intercept))
+    ):
         return [f'In Keras, call keras.config.set_floatx("float64") before predict(): {cause}.']
     return []

@@ -19,6 +19,7 @@ def make_reruns_cheap() -> None:
     inspect.stack()  # the first rerun calls this, and the first call looks up every module's file
     gc.collect()
     gc.freeze()
+    gc.set_threshold(20_000)  # a rerun makes thousands of short-lived objects
 
 
 def drop_expired_sessions() -> None:

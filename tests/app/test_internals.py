@@ -14,6 +14,7 @@ def test_a_rerun_no_longer_clears_keras(open_app, monkeypatch):
     monkeypatch.setattr(keras.backend, "clear_session", lambda: cleared.append(True))
     monkeypatch.setattr(script_runner, "_clean_problem_modules", script_runner._clean_problem_modules)
     monkeypatch.setattr(gc, "freeze", lambda: None)
+    monkeypatch.setattr(gc, "set_threshold", lambda _: None)
     open_app()
     assert cleared, "Streamlit has stopped doing this, so make_reruns_cheap can be simplified"
     cleared.clear()
