@@ -9,7 +9,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 import linreg_core as lr
-from benchmarks.timing import once, report
+from benchmarks.timing import once, peak_mb, report
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment, Racer, Selection
 from linreg_core.export.files import to_csv
@@ -137,7 +137,13 @@ def main():
             page.locator("input[type=file]").set_input_files(path)
             expect(page.get_by_text("of 1,000,000 points")).to_be_visible(timeout=60_000)
 
-        report(f"Upload {path.stat().st_size / 2**20:.0f} MB, to its scatter", once(upload), "ms")
+        delays = []
+        peak = peak_mb(lambda: delays.append(once(upload)), psutil.Process(server.process.pid))
+        report(
+            f"Upload {path.stat().st_size / 2**20:.0f} MB, to its scatter",
+            delays[0],
+            f"ms, {peak:.0f} MB above idle",
+        )
         page.get_by_role("combobox", name="Features").click()
         page.get_by_role("option", name="Select").first.click()
         page.keyboard.press("Escape")

@@ -54,6 +54,6 @@ def sweep_chart() -> bytes:
     return figures.packed(figures.sweep(sweep(data, swept, order), runs[0]))
 
 
-with st.spinner("Trying every rate…"):
-    chart = space.remember("sweep", (data, swept, order), sweep_chart)
+heavy = "Trying every rate" if runs[0].problem.size > 3 or swept.batch_size else None
+chart = space.remember("sweep", (data, swept, order), sweep_chart, heavy)
 mount("sweep", chart)

@@ -12,6 +12,7 @@ from linreg_core.ui.workspace import workspace
 
 def analyse(run: Run) -> tuple[Evaluation, bytes, bytes | None]:
     evaluation = evaluate(run)
+    _ = evaluation.metrics, evaluation.findings  # computed now, in this visitor's turn
     bands = figures.bands(evaluation)
     return (
         evaluation,

@@ -52,7 +52,7 @@ def suggest_columns(frame: pd.DataFrame, unsettled: tuple[str, ...] = ()) -> tup
             measured,
             bool(_TARGET_NAME.search(name)),
             *merit(name)[3:],
-            distinct[name] > 5,
+            distinct[name] > min(20, len(spaced) / 3),
         )
 
     numeric = [name for name in frame if kinds[name] != "category"]

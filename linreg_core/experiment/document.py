@@ -23,7 +23,7 @@ FORMAT, VERSION = "Linreg Lab experiment", 1
 _KINDS: dict[str, type] = {"generated": Recipe, "sample": Sample, "points": Points, "absent": Absent}
 _DTYPES = {"number": "float64", "date": "datetime64[us]", "category": "str"}
 _WHOLE_TABLE_CELLS = 1_000_000  # a larger table is saved without its unused columns
-_MAX_CELLS = 5_000_000  # about what fits in a file that can be opened again
+_MAX_CELLS = 4_000_000  # about what fits in a file that can be opened again
 
 
 def to_json(experiment: Experiment, unused_columns: bool) -> bytes:

@@ -127,16 +127,18 @@ class Experiment:
             raise InputError(f"A race takes 1 to {MAX_RACERS} runs, not {len(self.race)}.")
 
     def with_settings(self, **changes: Any) -> "Experiment":
-        settings = replace(self.settings, **changes)
-        if settings.intercept != self.settings.intercept:  # that can change the number of terms
-            settings = without_hand_set_start(settings)
-        return replace(self, settings=settings)
+        return replace(self, settings=replace(self.settings, **changes))
 
-    def with_selection(self, selection: Selection) -> "Experiment":
+    def with_selection(self, new: Selection) -> "Experiment":
         """A start set by hand belongs to the data and terms that it was set on."""
-        if selection == self.selection:
-            return self
-        return replace(self, selection=selection, settings=without_hand_set_start(self.settings))
+        old = self.selection
+        is_same = (
+            replace(new, preparation=old.preparation) == old
+            and new.preparation.degree == old.preparation.degree
+        )
+        return replace(
+            self, selection=new, settings=self.settings if is_same else without_hand_set_start(self.settings)
+        )
 
     @property
     def racers(self) -> list[Settings]:

@@ -141,8 +141,10 @@ def export(subject: Model | Run, format: str) -> bytes:
     """The contents of a file in one of `FORMATS`."""
     check(subject, format)
     chosen = FORMATS[format]
+    if chosen.needs_run:
+        return chosen.write(subject)
     with _one_at_a_time:
-        return chosen.write(subject.model if isinstance(subject, Run) and not chosen.needs_run else subject)
+        return chosen.write(subject.model if isinstance(subject, Run) else subject)
 
 
 def snippet(run: Run, format: str) -> str:

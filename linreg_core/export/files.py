@@ -31,7 +31,7 @@ def metadata(model: Model) -> str:
 
 def zipped(files: Mapping[str, bytes | str]) -> bytes:
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
+    with zipfile.ZipFile(buffer, "w", compresslevel=1) as archive:
         for name, content in files.items():
             # Compressing a large table would take several times as long as the rest of the export.
             archive.writestr(

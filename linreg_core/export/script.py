@@ -12,7 +12,7 @@ python train.py
 """
 
 _SCRIPT = '''\
-"""Linear regression with {label}. Needs tensorflow and pandas, and data.csv beside it."""
+"""Linear regression with {label}. Needs tensorflow and pandas, and {file} beside it."""
 
 from pathlib import Path
 
@@ -21,7 +21,7 @@ import pandas as pd
 import tensorflow as tf
 
 # The inputs, then the target. A category is 0/1 columns; a date is days since 1970-01-01.
-table = pd.read_csv(Path(__file__).with_name("data.csv")).to_numpy(float)
+table = pd.read_{kind}(Path(__file__).with_name("{file}")).to_numpy(float)
 inputs, target = table[:, :-1], table[:, -1]
 
 TERMS = {terms}  # (input column, centre, power)
@@ -58,6 +58,7 @@ def predict(rows):
 print("mean squared error:", np.mean((predict(inputs) - target) ** 2))
 '''
 
+_MAX_CSV_CELLS = 3_000_000  # more would take seconds to write
 _UNSCALED = "x_mean, y_mean, y_spread, transform = 0, 0, 1, np.eye(len(TERMS))  # no scaling"
 _CENTRED = "x_mean, y_mean = terms(inputs).mean(axis=0), target.mean()\n"
 _UNCENTRED = "x_mean, y_mean = 0, 0  # centring would add an intercept\n"
@@ -85,10 +86,14 @@ def write(run: Run) -> bytes:
     basis, rows = run.model.basis, run.data.train
     data = pd.DataFrame(dict(enumerate([*basis.inputs(rows.values), rows.y])), copy=False)
     data.columns = [*basis.input_names, basis.target.name]
-    return zipped({"train.py": _source(run), "data.csv": to_csv(data)})
+    if data.size <= _MAX_CSV_CELLS:
+        return zipped({"train.py": _source(run, "csv"), "data.csv": to_csv(data)})
+    data.columns = [f"{position}: {name}" for position, name in enumerate(data.columns)]  # must be unique
+    parquet = data.to_parquet(compression=None, use_dictionary=False, write_statistics=False)
+    return zipped({"train.py": _source(run, "parquet"), "data.parquet": parquet})
 
 
-def _source(run: Run) -> str:
+def _source(run: Run, kind: str) -> str:
     settings, problem = run.settings, run.problem
     scaled = settings.scaling != "none"
     terms = [problem.design.basis.terms[column - 1] for column in problem.design.kept if column]
@@ -98,6 +103,8 @@ def _source(run: Run) -> str:
     loop = _FULL_BATCH if settings.batch_size is None else _MINI_BATCH
     return _SCRIPT.format(
         label=settings.optimizer_label,
+        kind=kind,
+        file=f"data.{kind}",
         terms=[(term.input, term.centre if scaled else 0, term.power) for term in terms],
         scaling=scaling,
         weights=problem.start[problem.penalised].tolist(),

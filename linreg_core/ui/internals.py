@@ -4,7 +4,7 @@ import gc
 import inspect
 from pathlib import Path
 
-from streamlit import file_util, runtime
+from streamlit import file_util, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx, script_runner
 
 
@@ -20,6 +20,11 @@ def make_reruns_cheap() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)  # a rerun makes thousands of short-lived objects
+
+
+def stay_offline() -> None:
+    """Streamlit asks an outside service for our public address, to print it and to check origins."""
+    net_util.get_external_ip = lambda: None
 
 
 def drop_expired_sessions() -> None:

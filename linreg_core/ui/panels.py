@@ -36,10 +36,9 @@ def show_banners() -> None:
             with st.popover("Explain", icon=":material/lightbulb:"):
                 st.markdown(lesson.explanation, width=520)
         else:
-            st.caption(
-                plain(f"Your earlier work on {title_of(space.own.selection.source)} is kept."),
-                width="stretch",
-            )
+            title = title_of(space.own.selection.source)
+            st.caption(plain(f"Your work on {title} is set aside."), width="stretch")
+            button("Discard it", setattr, space, "own", None, type="tertiary")
         button("Back to my work", space.come_back, icon=":material/undo:", type="tertiary")
 
 

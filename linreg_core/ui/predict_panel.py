@@ -134,9 +134,10 @@ def _show_table(upload: Upload, model: Model, predict: Predictor) -> None:
 
 def _predicted(upload: Upload, model: Model, predict: Predictor) -> tuple[pd.DataFrame, int, int]:
     """The file's cells as they were written, then the predictions; and how many need a second look."""
-    typed = upload.table.frame
+    typed = upload.frame()
     as_text = upload.overrides | {"types": dict.fromkeys(typed.columns, "text")}
-    cells = Upload.read(upload.name, upload.content or b"", as_text).table.frame
+    cells = Upload.read(upload.name, upload.content or b"", as_text).frame()
+    typed = typed.reindex(cells.index)  # a row that looked like a total stays, with no prediction
     # A category such as 007 must not be read as the number 7.
     categories = {
         f.name: cells[f.name] for f in model.basis.features if f.kind == "category" and f.name in cells

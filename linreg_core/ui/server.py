@@ -24,6 +24,7 @@ SHELL = Path(__file__).with_name("shell.py")
 
 
 def options() -> dict[str, Any]:
+    internals.stay_offline()
     return {
         "routes": [assets.ROUTE],
         "middleware": [Middleware(_ServeFrontPage), Middleware(_QueueLargeUploads)],

@@ -52,6 +52,11 @@ class Workspace:
         self._remembered: dict[str, tuple[Hashable, Any]] = {}
 
     def change(self, **settings: Any) -> None:
+        start = self.experiment.settings.start
+        if "intercept" in settings and not isinstance(start, str):
+            # Centres and categories mean other terms without an intercept, so that start no longer fits.
+            has_categories = any(feature.kind == "category" for feature in self.dataset().basis.features)
+            settings = ({"start": "random"} if len(start) > 2 or has_categories else {}) | settings
         self.experiment = self.experiment.with_settings(**settings)
 
     def change_view(self, **view: Any) -> None:
@@ -70,6 +75,9 @@ class Workspace:
 
     def load(self, experiment: Experiment) -> None:
         """Every change of data passes here, so that drawn points can always be had back."""
+        if experiment.selection != self.experiment.selection:
+            for name in self._remembered.keys() - {"frame", "canvas"}:  # these would keep the old data alive
+                self.forget(name)
         shelf, drawn = shelf_of(experiment.selection.source), self.shelves.get("draw")
         if shelf == "draw" and drawn and drawn.source != experiment.selection.source:
             self.drawings = [*self.drawings[-_UNDO_STEPS:], drawn]
@@ -82,15 +90,17 @@ class Workspace:
 
     def visit(self, experiment: Experiment, lesson: Lesson | None = None) -> None:
         """Open a lesson or a file, keeping the visitor's own work one click away."""
-        if self.lesson is None:
+        has_work = self.experiment != Experiment() and shelf_of(self.experiment.selection.source) != "absent"
+        if self.lesson is None and (lesson or has_work):
             self.own = self.experiment
         self.load(experiment)
         self.lesson = lesson
 
     def come_back(self) -> None:
-        if self.own is not None:
-            self.load(self.own)
-        self.own = self.lesson = None
+        """A lesson can be opened again, but anything else is set aside in its turn."""
+        own, self.own, self.lesson = self.own, None if self.lesson else self.experiment, None
+        if own is not None:
+            self.load(own)
 
     def remember(self, name: str, key: Hashable, compute: Callable[[], T], heavy: str | None = None) -> T:
         """The result of `compute`, kept until `key` changes. One entry a name, so this cannot grow.

@@ -2,8 +2,10 @@
 
 import gc
 import inspect
+from pathlib import Path
 
 import keras
+import streamlit
 from streamlit.runtime.scriptrunner import script_runner
 
 from linreg_core.ui import internals
@@ -29,3 +31,13 @@ def test_the_option_that_stops_the_collection_is_still_read():
 
 def test_the_front_page_takes_our_additions():
     assert "<!-- ours -->" in internals.front_page("<!-- ours -->")
+
+
+def test_streamlit_looks_up_its_public_address_only_through_the_function_that_we_replace():
+    users = [
+        path
+        for path in Path(streamlit.__file__).parent.rglob("*.py")
+        if "get_external_ip" in path.read_text(encoding="utf-8")
+    ]
+    assert {path.name for path in users} == {"net_util.py", "bootstrap.py", "server_util.py"}
+    assert not [path for path in users if "import get_external_ip" in path.read_text(encoding="utf-8")]

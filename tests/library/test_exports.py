@@ -18,7 +18,7 @@ import pandas as pd
 import pytest
 
 import linreg_core as lr
-from linreg_core.export import FORMATS, snippet
+from linreg_core.export import FORMATS, script, snippet
 from linreg_core.export.files import to_csv
 from linreg_core.export.graph import graph_as_dot
 from linreg_core.training.optimizers import OPTIMIZERS
@@ -159,7 +159,9 @@ def test_the_formula_computes_in_libreoffice(runs, tmp_path):
         assert_predicts(run, values, 1e-9 if name != "far" else 1e-7)  # a sheet keeps 15 digits of x
 
 
-def test_the_script_runs_on_its_own(runs, tmp_path):
+@pytest.mark.parametrize("csv_cells", [10, 10_000])
+def test_the_script_runs_on_its_own(runs, tmp_path, monkeypatch, csv_cells):
+    monkeypatch.setattr(script, "_MAX_CSV_CELLS", csv_cells)
     shutil.unpack_archive(save(runs["mixed"], "script", tmp_path), tmp_path)
     printed = fresh_python("import runpy; runpy.run_path('train.py')", tmp_path)
     assert float(printed.split()[-1]) == pytest.approx(runs["mixed"].loss[-1], rel=1e-9)
