@@ -63,7 +63,8 @@ def setting(owner: Any, name: str, apply: Callable[..., object], **options: Any)
         options |= {"options": list(choices), "format_func": choices.get}
     elif declaration.stops is not None:
         # A value from a link or a sweep may lie between the notches, so it gets one of its own.
-        stops = sorted({declaration.kind(stop) for stop in (*declaration.stops, value) if stop is not None})
+        notches = (*options.pop("stops", declaration.stops), value)
+        stops = sorted({declaration.kind(stop) for stop in notches if stop is not None})
         widget, value = st.select_slider, declaration.unset if value is None else value
         options |= {"options": stops + [declaration.unset] * bool(declaration.unset), "format_func": _notch}
     elif declaration.kind is bool:

@@ -21,8 +21,8 @@ def thin(limit: int, *columns: Array) -> np.ndarray:
     rows = len(columns[0])
     if rows <= limit:
         return np.arange(rows)
-    chosen = [np.random.default_rng(0).choice(rows, limit * 9 // 10, replace=False)]
-    ends = max(1, limit // (20 * len(columns)))
+    ends = max(1, limit // 500)  # many more would draw a false rim around the cloud
+    chosen = [np.random.default_rng(0).choice(rows, limit - 2 * ends * len(columns), replace=False)]
     for column in columns:
         order = np.argpartition(np.nan_to_num(column), [ends, rows - ends - 1])
         chosen += [order[:ends], order[-ends:]]

@@ -36,7 +36,7 @@ def show_controls() -> None:
                 **(declarations(Settings)["optimizer"].choices or {}),
                 "sgd": replace(used, optimizer="sgd").optimizer_label,
             }
-            setting(settings, "optimizer", space.change, choices=labels, width=250)
+            setting(settings, "optimizer", space.change, choices=labels, width=225)
         if "learning_rate" not in hidden:
             with st.container(gap=None, key="rate"):
                 setting(settings, "learning_rate", space.change)
@@ -69,11 +69,22 @@ def more_settings(shown_elsewhere: tuple[str, ...], optimizers: tuple[str, ...] 
             if name == "start" and not isinstance(settings.start, str):
                 choices = {"hand": "Set by hand", **(declaration.choices or {})}
                 setting(settings, name, space.change, choices=choices, value="hand", width=215)
+            elif name == "batch_size" and name not in shown_elsewhere:
+                setting(settings, name, space.change, stops=_useful_batch_sizes(), width=215)
             elif name not in (*shown_elsewhere, *idle):
                 setting(settings, name, space.change, width=215)
         for name in declarations(Preparation):
             setting(preparation, name, space.prepare, width=215)
         button("Reset settings", _reset, type="tertiary", icon=":material/restart_alt:")
+
+
+def _useful_batch_sizes() -> tuple[float, ...]:
+    stops = declarations(Settings)["batch_size"].stops or ()
+    try:
+        rows = len(workspace().dataset().train)
+    except InputError:
+        return stops
+    return tuple(size for size in stops if size < rows)
 
 
 def _reset() -> None:

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 import zipfile
 from io import BytesIO
 from urllib.parse import parse_qsl, urlsplit
@@ -169,3 +170,28 @@ def test_two_replicas_behind_nginx_under_a_sub_path(visit, tmp_path):
         finally:
             proxy.terminate()
             proxy.wait()
+
+
+def test_a_dropped_connection_keeps_even_an_upload(visit):
+    page = with_payroll(visit("/data"))
+    page.evaluate(
+        "() => { const send = WebSocket.prototype.send; WebSocket.prototype.send = function () { "
+        "WebSocket.prototype.send = send; this.close(); window.dropped = true } }"
+    )
+    page.get_by_role("checkbox", name="Log loss").click()
+    page.wait_for_function("window.dropped")
+    page.wait_for_timeout(1_000)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
+    retrain(page, lambda: page.get_by_role("slider", name="Epochs").press("ArrowRight"))
+    assert final_equation(page) == PAYROLL_FIT
+
+
+def test_an_unexpected_error_is_logged_and_not_shown(visit):
+    broken = (
+        "from linreg_core.ui import launcher, player; player.show_run = lambda job: 1 / 0; launcher.main()"
+    )
+    with Server([sys.executable, "-c", broken, "--no-browser", "--port"]) as server:
+        page = visit(server.url)
+        expect(page.get_by_text("Something went wrong")).to_be_visible()
+        assert "ZeroDivisionError" in server.log and "ZeroDivisionError" not in page.content()
+        page.goto("about:blank")

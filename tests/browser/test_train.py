@@ -220,3 +220,15 @@ def test_a_lesson_keeps_the_visitors_work_one_click_away(visit):
     page.keyboard.press("Escape")
     retrain(page, page.get_by_role("button", name="Back to my work").click)
     assert final_equation(page) == mine
+
+
+def test_more_settings_retrain_and_rename_the_optimizer(visit):
+    page = visit()
+    page.get_by_role("button", name="More settings").click()
+    retrain(page, press(page, "Batch size", "ArrowLeft"))
+    expect(page.get_by_role("combobox", name="Optimizer")).to_have_value("Stochastic gradient descent")
+    retrain(page, press(page, "L1 penalty", "ArrowRight"))
+    expect(page.get_by_text("Scaling: standardize")).to_be_visible()
+    expect(page.get_by_text("Penalised weights")).to_be_visible()
+    retrain(page, page.get_by_role("button", name="Reset settings").click)
+    expect(page.get_by_role("combobox", name="Optimizer")).to_have_value("Gradient descent")

@@ -59,7 +59,7 @@ export class Player {
     this.draw();
     if (this.hand) this.transport.pauseAt(0);
     else if (isNewRun) this.transport.begin();
-    else if (before.live) this.transport.catchUp();
+    else if (before.live) this.transport.catchUp(payload.live);
     else this.transport.show();
     this.root.dataset.run = payload.id;
   }

@@ -54,10 +54,11 @@ export class Transport {
   }
 
   /** Move on to the newest epoch of a run that is still being trained. */
-  catchUp() {
+  catchUp(isLive) {
     if (!this.followsNews) return this.show();
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return this.pauseAt(this.last, true);
-    this.play(this.position, (this.times[this.last] - this.timeAt(this.position)) / CATCH_UP_SECONDS);
+    const behind = this.times[this.last] - this.timeAt(this.position);
+    this.play(this.position, isLive && behind < CATCH_UP_SECONDS ? behind / CATCH_UP_SECONDS : undefined);
   }
 
   timeAt(position) {
