@@ -98,13 +98,10 @@ def share_programs() -> None:
 def _program(names: tuple[str, ...]) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
     """Traced once for all shapes. XLA then compiles once for each shape, which is why shapes are padded."""
     steps = partial(take_steps, [OPTIMIZERS[name] for name in names])
-    floats, plan = (
-        tf.TensorSpec([None, None, None], tf.float64),
-        tf.TensorSpec([len(Plan._fields) + 1], tf.int64),
-    )
-    return tf.function(steps, jit_compile=True, autograph=False).get_concrete_function(
-        floats, floats, floats, plan
-    )
+    floats = tf.TensorSpec([None, None, None], tf.float64)
+    plan = tf.TensorSpec([len(Plan._fields) + 1], tf.int64)
+    function = tf.function(steps, jit_compile=True, autograph=False)
+    return function.get_concrete_function(floats, floats, floats, plan)
 
 
 def descend(problem: Problem, chunks: Iterator[Chunk], rates: Sequence[float]) -> Iterator[tuple[int, Array]]:

@@ -14,6 +14,7 @@ from linreg_core.words import figure
 @dataclass
 class _Binding:
     shown: Any
+    wording: str
     apply: Callable[[Any], object]
     was_moved: bool = False
 
@@ -28,14 +29,12 @@ def bound(
 ) -> None:
     """Draw a widget that shows `value`. When the visitor changes it, `apply` gets the new value."""
     bindings = workspace().bindings
+    before, now = bindings.get(key), _Binding(value, options.get("format_func", str)(value), apply)
     # A moved widget is told its value too: its message may have crossed with an earlier one of ours.
-    if (
-        key not in st.session_state
-        or st.session_state[key] != value
-        or (key in bindings and bindings[key].was_moved)
-    ):
+    is_current = before and not before.was_moved and before.wording == now.wording
+    if not is_current or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    bindings[key] = _Binding(value, apply)
+    bindings[key] = now
     widget(label, key=key, **options)
 
 

@@ -28,7 +28,6 @@ class Job:
         self.expected_seconds = sum(map(seconds_needed, problems))
         self.awaits_consent = self.expected_seconds > _ASK_FIRST_SECONDS
         self.is_over = False
-        self.is_waiting = False
         self.progress = 0.0
         self._watched_at = self._seconds_spent = 0.0
         self._error: Exception | None = None
@@ -59,9 +58,8 @@ class Job:
     def _work(self) -> None:
         try:
             while not self.is_over and time.monotonic() - self._watched_at < _UNWATCHED_SECONDS:
-                began, self.is_waiting = time.monotonic(), True
+                began = time.monotonic()
                 with QUEUE.turn():
-                    self.is_waiting = False
                     self._take_turn(_TURN_SECONDS)
                 self._seconds_spent += time.monotonic() - began
         except Exception as error:  # raised again where the visitor can be told

@@ -1,7 +1,6 @@
 """The pages."""
 
 import streamlit as st
-from streamlit.navigation.page import Page
 
 from linreg_core.ui.paths import PAGES
 
@@ -15,7 +14,7 @@ ICONS = {
 }
 
 
-def page(name: str) -> Page:
+def page(name: str) -> st.Page:
     icon = f":material/{ICONS[name]}:"
     return st.Page(
         PAGES / f"{name}.py", title=name.title(), icon=icon, url_path=name, default=name == "train"

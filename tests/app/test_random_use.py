@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+from streamlit.runtime.scriptrunner import script_runner
 
 import linreg_core as lr
 from linreg_core.data.dataset import Preparation
@@ -22,6 +23,11 @@ MESSY = b"id;when;kind;x;flat;y\n" + b"".join(
     f"{n};2020-01-{n:02};{'ab'[n % 2]};{n * 37 % 11},5;7;{'' if n == 4 else n * n}\n".encode()
     for n in range(1, 20)
 )
+
+
+@pytest.fixture(autouse=True)
+def quick_reruns(monkeypatch):
+    monkeypatch.setattr(script_runner, "_clean_problem_modules", lambda: None)
 
 
 def faults(app):
@@ -76,7 +82,7 @@ CHOICES = {
 }
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(12))
 def test_random_use(open_app, monkeypatch, seed):
     shown, show_run = [], player.show_run
     monkeypatch.setattr(player, "show_run", lambda job: shown.append(job.runs[0]) or show_run(job))

@@ -190,3 +190,14 @@ def test_every_format_downloads(visit):
         page.get_by_test_id("stRadio").get_by_text(each.label, exact=True).click()
         assert len(download(page, f"Download {each.label}")) > 20
         expect(page.locator("pre code")).not_to_be_empty()
+
+
+def test_points_can_be_typed_in_a_table(visit):
+    page = visit(link(Experiment(Selection.of(Points((1, 2), (1, 2)))), "/data"))
+    page.get_by_text("Edit in a table").click()
+    grid = page.locator(".st-key-points_table .dvn-scroller")
+    page.wait_for_timeout(500)
+    grid.dblclick(position={"x": grid.bounding_box()["width"] - 40, "y": 88})
+    page.locator(".gdg-input").fill("7")
+    page.keyboard.press("Enter")
+    expect(player(page)).to_contain_text("y = 6·x − 5")

@@ -32,7 +32,7 @@ def test_a_start_in_the_datas_units_is_epoch_zero(scaling):
 @pytest.mark.parametrize("name", NIST)
 def test_nist_certified_values_to_seven_digits(reference_data, name):
     certified = json.loads((reference_data / "nist/certified.json").read_text())[name]
-    frame = lr.read_table(reference_data / f"nist/{name}.csv", decimal=".").frame
+    frame = lr.read_table(reference_data / f"nist/{name}.csv").frame
     data = lr.Dataset(frame, "y", frame.columns.drop("y"), degree=certified["degree"])
     run = lr.train(data, lr.Settings(intercept=certified["intercept"]))
     evaluation = lr.evaluate(run)

@@ -4,21 +4,35 @@ import { element, figure, plotlyText, setText } from "./dom.js";
 
 const DAY = 86_400_000;
 const FAR = 1e5; // pixels; a canvas stalls on coordinates far beyond this
-const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, typesetMath: false, doubleClick: false };
+const CONFIG = {
+  displayModeBar: false,
+  showSendToCloud: false,
+  showTips: false,
+  typesetMath: false,
+  doubleClick: false,
+};
 const isoDate = (days) => new Date(Math.max(-7e5, Math.min(2.9e6, days)) * DAY).toISOString().slice(0, -1);
 const onCanvas = (pixels) => Math.max(-FAR, Math.min(FAR, pixels));
 
 /** Plotly's own choice crowds 7, 8 and 9 together. */
 function logTicks([low, high]) {
   const decades = high - low;
-  return { tickformat: ",.7~g", minorloglabels: "complete", ...(decades > 0.6 && decades < 3.5 ? { dtick: "D2" } : { nticks: 8 }) };
+  return {
+    tickformat: ",.7~g",
+    minorloglabels: "complete",
+    ...(decades > 0.6 && decades < 3.5 ? { dtick: "D2" } : { nticks: 8 }),
+  };
 }
 
 export class Chart {
   constructor(parent, name) {
     this.title = element("strong");
     this.legend = element("span", { className: "lab-legend" });
-    this.unzoom = element("button", { className: "lab-unzoom", hidden: true, onclick: () => this.resetZoom() }, "Reset zoom");
+    this.unzoom = element(
+      "button",
+      { className: "lab-unzoom", hidden: true, onclick: () => this.resetZoom() },
+      "Reset zoom",
+    );
     this.still = element("canvas");
     this.plot = element("div", { className: "lab-plot", role: "img" });
     this.moving = element("canvas");
@@ -56,7 +70,13 @@ export class Chart {
 
   line(x, y, role, style = {}, more = {}) {
     const points = { x: this.values("xaxis", x), y: this.values("yaxis", y) };
-    return { ...points, mode: "lines", hoverinfo: "skip", line: { color: this.color(role), width: 2, ...style }, ...more };
+    return {
+      ...points,
+      mode: "lines",
+      hoverinfo: "skip",
+      line: { color: this.color(role), width: 2, ...style },
+      ...more,
+    };
   }
 
   /** `legend` lists [label, colour role, shape]. */
@@ -100,7 +120,9 @@ export class Chart {
     }
     this.unzoom.hidden = !Object.keys(this.zoom).length;
     // Plotly needs 20 to 40 ms for a chart, and a new run often leaves two of the three as they were.
-    const signature = JSON.stringify([traces, layout], (_, value) => (ArrayBuffer.isView(value) ? value.join() : value));
+    const signature = JSON.stringify([traces, layout], (_, value) =>
+      ArrayBuffer.isView(value) ? value.join() : value,
+    );
     if (signature === this.drawn?.signature) return this.repaint();
     this.drawn = { traces, extra, signature };
     const isNew = !this.plot.data;
@@ -115,7 +137,8 @@ export class Chart {
 
   keepZoom(change) {
     for (const name of Object.keys(this.axes)) {
-      if (Object.keys(change).some((key) => key.startsWith(`${name}.range`))) this.zoom[name] = [...this.plot.layout[name].range];
+      if (Object.keys(change).some((key) => key.startsWith(`${name}.range`)))
+        this.zoom[name] = [...this.plot.layout[name].range];
     }
     this.unzoom.hidden = !Object.keys(this.zoom).length;
   }
@@ -202,7 +225,12 @@ export class Chart {
   marker(context, x, y, role, radius = 5.5) {
     context.beginPath();
     context.arc(this.toX(x), this.toY(y), radius, 0, 2 * Math.PI);
-    Object.assign(context, { globalAlpha: 1, fillStyle: this.color(role), strokeStyle: this.color("paper"), lineWidth: 1.5 });
+    Object.assign(context, {
+      globalAlpha: 1,
+      fillStyle: this.color(role),
+      strokeStyle: this.color("paper"),
+      lineWidth: 1.5,
+    });
     context.fill();
     context.stroke();
   }
@@ -224,7 +252,10 @@ export class Chart {
     this.tip.hidden = !text;
     if (!text) return;
     setText(this.tip, text);
-    const left = Math.max(0, Math.min(at.left - this.tip.offsetWidth / 2, this.stage.clientWidth - this.tip.offsetWidth));
+    const left = Math.max(
+      0,
+      Math.min(at.left - this.tip.offsetWidth / 2, this.stage.clientWidth - this.tip.offsetWidth),
+    );
     this.tip.style.translate = `${left}px ${at.top - this.tip.offsetHeight - 12}px`;
   }
 

@@ -24,7 +24,8 @@ export function figure(value, digits = 4) {
   if (!Number.isFinite(value)) return "∞";
   const size = Number(Math.abs(value).toPrecision(digits));
   let text = String(size);
-  if (size >= 1e4 && size < Math.min(1e15, 10 ** (digits + 4))) text = text.replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ",");
+  if (size >= 1e4 && size < Math.min(1e15, 10 ** (digits + 4)))
+    text = text.replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ",");
   else if (size >= 1e4 || (size && size < 1e-4)) text = size.toExponential().replace("+", "");
   return value < 0 && size ? `−${text}` : text;
 }

@@ -21,7 +21,9 @@ export class Editor {
     this.edits = payload.edit;
     const { scene, parameters, headline, id, epoch } = payload;
     if (id !== this.root.dataset.run) this.earlier = scene.key === this.chart.scene?.key ? this.curve : undefined;
-    this.chart.update({ ...scene, x: [...scene.x], y: [...scene.y], earlier: this.earlier }, parameters, { dragmode: false });
+    this.chart.update({ ...scene, x: [...scene.x], y: [...scene.y], earlier: this.earlier }, parameters, {
+      dragmode: false,
+    });
     this.curve = parameters && this.chart.curve();
     setText(this.headline, headline);
     Object.assign(this.root.dataset, { run: id, epoch });
@@ -35,7 +37,8 @@ export class Editor {
     let at = chart.nearest(first, scene.x, scene.y, down.pointerType === "touch" ? 22 : 10);
     let keep = at < 0;
     let moved = false;
-    if (keep && scene.y.length >= this.payload.limit) return setText(this.headline, `The limit is ${this.payload.limit} points.`);
+    if (keep && scene.y.length >= this.payload.limit)
+      return setText(this.headline, `The limit is ${this.payload.limit} points.`);
     if (keep) at = scene.trainCount++;
     const place = ({ x, y }) => {
       [scene.x[at], scene.y[at]] = [this.rounded(x, scene.xAxis), this.rounded(y, scene.yAxis)];

@@ -14,10 +14,28 @@ class StillChart extends Chart {
   }
 
   trace({ x, y, role, shape, name }) {
-    const hover = name ? { text: plotlyText(name), hoverinfo: undefined, hovertemplate: "%{text}<br>%{x:.3~g}: %{y:.6~g}<extra></extra>" } : {};
+    const hover = name
+      ? {
+          text: plotlyText(name),
+          hoverinfo: undefined,
+          hovertemplate: "%{text}<br>%{x:.3~g}: %{y:.6~g}<extra></extra>",
+        }
+      : {};
     if (name) hover.text = Array.from(x, () => hover.text);
     if (shape === "band") return this.line(x, y, role, { width: 0 }, { fill: "toself", fillcolor: this.color(role) });
-    if (shape === "cross") return this.line(x, y, role, {}, { ...hover, hovertemplate: "%{text}<br>diverges at %{x:.3~g}<extra></extra>", mode: "markers", marker: { symbol: "x", size: 11, color: this.color(role) } });
+    if (shape === "cross")
+      return this.line(
+        x,
+        y,
+        role,
+        {},
+        {
+          ...hover,
+          hovertemplate: "%{text}<br>diverges at %{x:.3~g}<extra></extra>",
+          mode: "markers",
+          marker: { symbol: "x", size: 11, color: this.color(role) },
+        },
+      );
     return this.line(x, y, role, { dash: shape, width: shape === "solid" ? 2.5 : 2 }, hover);
   }
 

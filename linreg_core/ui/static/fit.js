@@ -13,7 +13,13 @@ export class FitChart extends Chart {
   update(scene, parameters, layout = {}) {
     Object.assign(this, { scene, parameters });
     this.begin(scene.key, scene.xAxis, scene.yAxis);
-    const legend = scene.trainCount < scene.y.length ? [["training", "points", "points"], ["held out", "test", "square"]] : [];
+    const legend =
+      scene.trainCount < scene.y.length
+        ? [
+            ["training", "points", "points"],
+            ["held out", "test", "square"],
+          ]
+        : [];
     const traces = [];
     const add = (label, x, y, role, dash, width = 2) => {
       traces.push(this.line(x, y, role, { dash, width }, { name: label }));

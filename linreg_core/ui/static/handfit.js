@@ -22,9 +22,13 @@ export class HandFit {
   attach(hasIntercept) {
     if (!hasIntercept) this.ends = [[0, 0], this.ends.reduce((a, b) => (Math.abs(a[0]) > Math.abs(b[0]) ? a : b))];
     for (const end of this.ends.slice(hasIntercept ? 0 : 1)) {
-      const handle = element("button", { className: "lab-handle", "aria-label": "Move the line with the up and down keys" });
+      const handle = element("button", {
+        className: "lab-handle",
+        "aria-label": "Move the line with the up and down keys",
+      });
       handle.onpointerdown = (event) => handle.setPointerCapture(event.pointerId);
-      handle.onpointermove = (event) => handle.hasPointerCapture(event.pointerId) && this.move(end, this.chart.pointer(event).top);
+      handle.onpointermove = (event) =>
+        handle.hasPointerCapture(event.pointerId) && this.move(end, this.chart.pointer(event).top);
       handle.onlostpointercapture = () => this.report(this.ends);
       handle.onkeydown = (event) => {
         const pixels = { ArrowUp: -3, ArrowDown: 3 }[event.key];
@@ -36,7 +40,8 @@ export class HandFit {
       this.handles.set(end, this.chart.stage.appendChild(handle));
     }
     this.chart.overlay = () => {
-      for (const [[x, y], handle] of this.handles) handle.style.translate = `${this.chart.toX(x)}px ${this.chart.toY(y)}px`;
+      for (const [[x, y], handle] of this.handles)
+        handle.style.translate = `${this.chart.toX(x)}px ${this.chart.toY(y)}px`;
     };
     this.report(this.ends);
   }
@@ -53,7 +58,8 @@ export class HandFit {
   /** The line through the handles, in the form that the chart draws. */
   parameters() {
     const { grid, gridTerms } = this.chart.scene;
-    const termAt = (x) => gridTerms[0][1] + ((x - grid[0]) / (grid.at(-1) - grid[0])) * (gridTerms.at(-1)[1] - gridTerms[0][1]);
+    const termAt = (x) =>
+      gridTerms[0][1] + ((x - grid[0]) / (grid.at(-1) - grid[0])) * (gridTerms.at(-1)[1] - gridTerms[0][1]);
     const [[x0, y0], [x1, y1]] = this.ends;
     const weight = (y1 - y0) / (termAt(x1) - termAt(x0));
     return [y0 - weight * termAt(x0), weight];

@@ -34,7 +34,9 @@ export class LossChart extends Chart {
       if (track.testLoss) add("held out", track.testLoss, "test", "dot");
     });
     if (earlier) legend.push(["last run", "faint", "solid"]);
-    const description = tracks.map(({ label, loss }) => `${label}: from ${loss[0].toPrecision(3)} to ${loss.at(-1).toPrecision(3)}`);
+    const description = tracks.map(
+      ({ label, loss }) => `${label}: from ${loss[0].toPrecision(3)} to ${loss.at(-1).toPrecision(3)}`,
+    );
     this.label("Loss", [...legend, ["best", "ink", "dash"]], `Loss by epoch. ${description.join(". ")}`);
     const xaxis = { unifiedhovertitle: { text: "epoch %{x:,}" }, ...(lastEpoch < 6 && { dtick: 1 }) };
     this.draw(traces, { hovermode: "x unified", xaxis });

@@ -29,12 +29,16 @@ function unpack(bytes) {
     if (!value?.$array) return value;
     const [start, rows, columns] = value.$array;
     if (columns === undefined) return numbers.subarray(start, start + rows);
-    return Array.from({ length: rows }, (_, row) => numbers.subarray(start + row * columns, start + (row + 1) * columns));
+    return Array.from({ length: rows }, (_, row) =>
+      numbers.subarray(start + row * columns, start + (row + 1) * columns),
+    );
   });
 }
 
 function isDark(node) {
-  const [red, green, blue] = getComputedStyle(node).color.match(/[\d.]+/g).map(Number);
+  const [red, green, blue] = getComputedStyle(node)
+    .color.match(/[\d.]+/g)
+    .map(Number);
   return red + green + blue > 384;
 }
 

@@ -16,14 +16,25 @@ export class Player {
     this.readouts = [new Headline(), new Bars(), new ThisStep()];
     this.charts = element("div", { className: "lab-charts" });
     const [headline, bars, step] = this.readouts.map((readout) => readout.root);
-    root.append(headline, this.charts, bars, element("div", { className: "lab-bar" }, this.transport.root, this.buildTools()), step);
+    root.append(
+      headline,
+      this.charts,
+      bars,
+      element("div", { className: "lab-bar" }, this.transport.root, this.buildTools()),
+      step,
+    );
   }
 
   buildTools() {
-    const check = (name) => element("input", { type: "checkbox", onchange: (event) => this.setView({ [name]: event.target.checked }) });
+    const check = (name) =>
+      element("input", { type: "checkbox", onchange: (event) => this.setView({ [name]: event.target.checked }) });
     const onchange = (event) => this.setView({ residuals: event.target.value });
     const choices = [option("none", "off"), option("lines", "lines"), option("squares", "squares")];
-    this.inputs = { log_loss: check("log_loss"), this_step: check("this_step"), residuals: element("select", { onchange }, ...choices) };
+    this.inputs = {
+      log_loss: check("log_loss"),
+      this_step: check("this_step"),
+      residuals: element("select", { onchange }, ...choices),
+    };
     this.handButton = element("button", { onclick: () => (this.hand ? this.transport.play(0) : this.fitByHand()) });
     this.singleRunTools = [
       element("label", {}, "Residuals", this.inputs.residuals),

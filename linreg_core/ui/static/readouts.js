@@ -22,7 +22,9 @@ export class Headline {
     })
       .filter(([, write]) => write)
       .map(([name, write]) => [name, write, element("dd")]);
-    this.figures.replaceChildren(...this.entries.map(([name, , value]) => element("div", {}, element("dt", {}, name), value)));
+    this.figures.replaceChildren(
+      ...this.entries.map(([name, , value]) => element("div", {}, element("dt", {}, name), value)),
+    );
     this.equation.classList.toggle("lab-long", writing.labels.length > 3);
     this.equation.classList.toggle("lab-legend", !model);
     if (model) return;
@@ -88,7 +90,10 @@ export class ThisStep {
     this.heading = element("strong");
     this.cells = model.names.slice(0, 12).map(() => [0, 1, 2, 3].map(() => element("td")));
     const row = (name, cells) => element("tr", {}, element("th", {}, name), ...cells);
-    const head = row("", ["w before", "gradient g", "step", "w after"].map((name) => element("th", {}, name)));
+    const head = row(
+      "",
+      ["w before", "gradient g", "step", "w after"].map((name) => element("th", {}, name)),
+    );
     const table = element("table", {}, head, ...this.cells.map((cells, at) => row(model.names[at], cells)));
     const more = model.names.length > 12 ? ` The first 12 of ${model.names.length} weights.` : "";
     const rule = step.formula.map((line) => element("div", { className: "lab-formula" }, line));
@@ -100,7 +105,10 @@ export class ThisStep {
 
   show(frame) {
     if (!this.step) return;
-    setText(this.heading, frame ? `The step that ends epoch ${this.epochs[frame].toLocaleString("en")}` : "Before the first step");
+    setText(
+      this.heading,
+      frame ? `The step that ends epoch ${this.epochs[frame].toLocaleString("en")}` : "Before the first step",
+    );
     this.cells.forEach((cells, at) => {
       const [after, step] = [this.model.weights[frame][at], this.step.steps[frame][at]];
       const values = [after - step, this.step.gradients[frame][at], step, after];

@@ -11,7 +11,11 @@ const ICONS = {
 const CATCH_UP_SECONDS = 0.45; // a little longer than the wait for a long run's next epochs
 
 function setIcon(button, name) {
-  Object.assign(button, { title: name, ariaLabel: name, innerHTML: `<svg viewBox="0 0 24 24"><path d="${ICONS[name]}"/></svg>` });
+  Object.assign(button, {
+    title: name,
+    ariaLabel: name,
+    innerHTML: `<svg viewBox="0 0 24 24"><path d="${ICONS[name]}"/></svg>`,
+  });
   return button;
 }
 
@@ -23,7 +27,11 @@ export class Transport {
     this.toggleButton.classList.add("lab-primary");
     this.scrubber = element("input", { type: "range", min: 0, "aria-label": "Position in the run" });
     this.scrubber.oninput = () => this.pauseAt(this.scrubber.valueAsNumber);
-    this.speed = element("select", { "aria-label": "Speed" }, ...[0.25, 0.5, 1, 2, 4].map((speed) => option(speed, `${speed}×`)));
+    this.speed = element(
+      "select",
+      { "aria-label": "Speed" },
+      ...[0.25, 0.5, 1, 2, 4].map((speed) => option(speed, `${speed}×`)),
+    );
     this.speed.value = 1;
     this.root = element(
       "div",
@@ -121,7 +129,9 @@ export class Transport {
       Home: () => this.pauseAt(0),
       End: () => this.pauseAt(this.last),
     };
-    const hasOwnUse = event.target.matches(event.key === " " ? "button, select, [type=checkbox]" : "select, [type=range]");
+    const hasOwnUse = event.target.matches(
+      event.key === " " ? "button, select, [type=checkbox]" : "select, [type=range]",
+    );
     if (!actions[event.key] || hasOwnUse) return;
     event.preventDefault();
     actions[event.key]();
