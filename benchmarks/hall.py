@@ -10,12 +10,12 @@ import psutil
 
 import linreg_core as lr
 from benchmarks.timing import peak_mb, report
-from benchmarks.visitor import Visitor
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment, Selection
 from linreg_core.experiment.links import to_query
 from linreg_core.export.files import to_csv
 from tests.support.server import Server
+from tests.support.visitor import Visitor
 
 SECONDS = 40
 PAGES = ("data", "compare", "evaluate", "export", "lessons")

@@ -2,7 +2,6 @@
 
 import statistics
 import tempfile
-import time
 from pathlib import Path
 
 import psutil
@@ -28,6 +27,11 @@ AFTER_RELEASE = """(selector) => {
     requestAnimationFrame(look);
   }, { once: true, capture: true }));
 }"""
+
+FIRST_PICTURE = """window.firstPicture = new Promise((done) => {
+  const look = () => (document.querySelector("[data-run]") ? done(performance.now()) : setTimeout(look, 20));
+  look();
+})"""
 
 PLAYBACK = """(root) => new Promise((done) => {
   root.querySelector('[aria-label="Restart"]').click();
@@ -108,12 +112,15 @@ def main():
             for context in browser.contexts:
                 context.close()
             page = browser.new_page(**LAPTOP)
+            page.add_init_script(FIRST_PICTURE)
             page.goto(server.url + path, wait_until="commit")
             page.wait_for_selector("[data-run], [data-chart=scatter]")
             return page
 
-        report("First picture, empty cache, first visitor", once(lambda: visit("/")), "ms")
-        time.sleep(1)
+        pictures = [float(visit("/").evaluate("firstPicture")) for _ in range(5)]
+        report(
+            "First picture, empty cache", statistics.median(pictures), f"ms (first visitor {pictures[0]:.0f})"
+        )
         page = visit("/")
         playback(page, "default data")
         slider(page, server, "default data")

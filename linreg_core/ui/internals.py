@@ -6,6 +6,7 @@ from pathlib import Path
 
 from streamlit import file_util, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx, script_runner
+from streamlit.runtime.state import SessionState
 
 
 def make_reruns_cheap() -> None:
@@ -27,11 +28,15 @@ def stay_offline() -> None:
     net_util.get_external_ip = lambda: None
 
 
-def drop_expired_sessions() -> None:
+def drop_expired_sessions() -> bool:
     """Streamlit drops an expired session only when another one disconnects, so a quiet server keeps it."""
     cache = runtime.get_instance()._session_mgr._session_storage._cache  # type: ignore[attr-defined]
-    if cache.expire():
-        gc.collect()  # a session is full of reference cycles
+    expired = cache.expire()
+    for _, info in expired:
+        # Streamlit's message loop still points at the last session that it served.
+        info.session.shutdown()
+        info.session._session_state = SessionState()
+    return bool(expired)
 
 
 def release_upload(file_id: str) -> None:

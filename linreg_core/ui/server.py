@@ -1,6 +1,7 @@
 """What `st.App` is given: the shell, the asset route, the warm-up and the last resort for errors."""
 
 import asyncio
+import gc
 import importlib
 import pkgutil
 import webbrowser
@@ -9,6 +10,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+import pyarrow
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.middleware import Middleware
@@ -38,6 +40,7 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
     """The server answers nothing, its health check included, until this yields."""
     one_thread()
     share_programs()
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # Arrow's own allocator keeps what it has used
     await asyncio.gather(asyncio.to_thread(_warm_up), asyncio.to_thread(assets.contents))
     internals.make_reruns_cheap()
     if not st.get_option("server.headless"):
@@ -62,7 +65,9 @@ def _warm_up() -> None:
 async def _clean_up() -> None:
     while True:
         await asyncio.sleep(5)
-        internals.drop_expired_sessions()
+        if internals.drop_expired_sessions():
+            gc.collect()  # a session is full of reference cycles
+            pyarrow.system_memory_pool().release_unused()  # hands freed memory back to the system
 
 
 def _apologise(_: Exception) -> bool:

@@ -8,30 +8,36 @@ from linreg_core.ui.components import PAGE_STYLE
 from linreg_core.ui.paths import STATIC
 from linreg_core.ui.workspace import workspace
 
-st.set_page_config("Linreg Lab", str(STATIC / "icon.svg"), layout="wide")
-sharing.open_address()
-controls.apply_changes()
-space = workspace()
 
-is_bare = st.context.is_embedded or "pages" in space.experiment.view.hidden
-current = st.navigation(
-    [navigation.page(name) for name in navigation.ICONS], position="hidden" if is_bare else "top"
-)
-if not st.context.is_embedded:
-    st.logo(str(STATIC / "logo.svg"), size="large")
-st.html(PAGE_STYLE)
+def show_app() -> None:
+    """A function, because Streamlit keeps this script's globals after the visitor has left."""
+    st.set_page_config("Linreg Lab", str(STATIC / "icon.svg"), layout="wide")
+    sharing.open_address()
+    controls.apply_changes()
+    space = workspace()
 
-# After a server restart the browser asks for the page again only if some timer is running.
-st.fragment(lambda: None, run_every=86_400)()
+    is_bare = st.context.is_embedded or "pages" in space.experiment.view.hidden
+    current = st.navigation(
+        [navigation.page(name) for name in navigation.ICONS], position="hidden" if is_bare else "top"
+    )
+    if not st.context.is_embedded:
+        st.logo(str(STATIC / "logo.svg"), size="large")
+    st.html(PAGE_STYLE)
 
-if space.broken_link:
-    panels.show_broken_link()
-else:
-    sharing.write_address()
-    # Always there, so that a banner coming or going never moves the player and makes it mount again.
-    with st.container(key="banners"):
-        panels.show_banners()
-    try:
-        current.run()
-    except InputError as error:
-        panels.show_obstacle(error)
+    # After a server restart the browser asks for the page again only if some timer is running.
+    st.fragment(lambda: None, run_every=86_400)()
+
+    if space.broken_link:
+        panels.show_broken_link()
+    else:
+        sharing.write_address()
+        # Always there, so that a banner coming or going never moves the player and makes it mount again.
+        with st.container(key="banners"):
+            panels.show_banners()
+        try:
+            current.run()
+        except InputError as error:
+            panels.show_obstacle(error)
+
+
+show_app()

@@ -1,4 +1,6 @@
+import asyncio
 import gc
+import sys
 import threading
 import time
 import weakref
@@ -12,6 +14,8 @@ from linreg_core.experiment.experiment import Experiment, Selection
 from linreg_core.ui import jobs
 from linreg_core.ui.capacity import QUEUE, Budget, Queue
 from linreg_core.ui.scene import thin
+from tests.support.server import Server
+from tests.support.visitor import Visitor
 
 DATA = lr.Dataset(lr.generate(50_000), "y", ["x"])
 LONG = lr.Settings(learning_rate=0.001, epochs=5_000, batch_size=1)
@@ -89,3 +93,28 @@ def test_thinning_keeps_the_extremes():
     x, y = np.random.RandomState(0).standard_cauchy((2, 100_000))
     kept = thin(2_000, x, y)
     assert len(kept) <= 2_000 and {x.argmin(), x.argmax(), y.argmin(), y.argmax()} <= set(kept)
+
+
+def test_the_last_visitors_upload_is_freed_on_a_quiet_server():
+    program = """
+import sys, threading, time
+from streamlit.web import cli
+from linreg_core.ui.capacity import BUDGET
+def report():
+    while not time.sleep(0.2):
+        print("holding", bool(BUDGET.used))
+threading.Thread(target=report, daemon=True).start()
+cli.main(["run", "app.py", "--server.headless=true", "--server.disconnectedSessionTTL=1", *sys.argv[1:]])"""
+
+    async def come_and_go(port):
+        async with Visitor(port) as visitor:
+            visitor.page = "data"
+            await visitor.rerun()
+            await visitor.upload("mine.csv", lr.generate().to_csv(index=False).encode())
+            for visitor.page in ("evaluate", "export", ""):
+                await visitor.rerun()
+            assert any("mine" in text for text in visitor.texts) and not visitor.errors
+
+    with Server([sys.executable, "-c", program, "--server.port"]) as server:
+        asyncio.run(come_and_go(server.port))
+        wait_for(lambda: "holding True" in server.log and server.log.endswith("holding False\n"))
