@@ -25,7 +25,7 @@ def make_reruns_cheap() -> None:
 
 def stay_offline() -> None:
     """Streamlit asks an outside service for our public address, to print it and to check origins."""
-    net_util.get_external_ip = lambda: None
+    net_util.get_external_ip = lambda: None  # type: ignore[assignment]
 
 
 def drop_expired_sessions() -> bool:
