@@ -104,6 +104,7 @@ class Optimizer:
     reference: str  # TensorFlow's own version: a Keras optimizer, or a raw op if the rule is proximal
     uses: tuple[str, ...] = ()  # the extra settings that the rule reads
     initial_v: float = 0.0
+    slows_down: bool = False  # its steps shrink for ever, so even batch noise fades
     default_rho: float = 0.9
     proximal: bool = False  # the rule applies the penalty, so the gradient leaves it out
     # Given the momentum: the largest stable learning rate times the steepest curvature.
@@ -147,6 +148,7 @@ OPTIMIZERS = {
         ("v ← v + g²", "w ← w − η·g / √(v + ε)"),
         "Adagrad(learning_rate={learning_rate})",
         initial_v=0.1,
+        slows_down=True,
     ),
     "adadelta": Optimizer(
         "Adadelta",
@@ -191,6 +193,7 @@ OPTIMIZERS = {
         ("v ← v + g²", "w ← shrink(w − η·g / √v, η / √v)", _SHRINK),
         "ResourceApplyProximalAdagrad(var=w.handle, accum=v.handle, lr=rate, l1=l1, l2=l2, grad=g)",
         initial_v=0.1,
+        slows_down=True,
         proximal=True,
     ),
 }

@@ -95,6 +95,8 @@ def _distance(problem: Problem, weights: Array) -> str:
 def _reason(problem: Problem, path: Array, gaps: Array, epochs: int) -> Reason:
     settings = problem.settings
     if settings.batch_size is not None:
+        if OPTIMIZERS[settings.optimizer].slows_down:
+            return "descending"
         if len(gaps) < 4:
             return "growing" if gaps[-1] > gaps[0] else "descending"
         # Compare where it stopped with where it was heading or, with no trial, with where it had been.

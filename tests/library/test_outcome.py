@@ -49,6 +49,7 @@ def test_a_flat_loss_far_from_the_optimum_is_not_converged():
         (lr.Settings("momentum", epochs=7), "descending"),
         (lr.Settings("adam", 0.001), "descending"),
         (lr.Settings(learning_rate=1e-4, epochs=5, batch_size=10), "descending"),
+        (lr.Settings("adagrad", 0.5, epochs=20, batch_size=4), "descending"),
         (lr.Settings(learning_rate=1.0), "oscillating"),
         (lr.Settings("rmsprop"), "oscillating"),
         (lr.Settings(l1=2), "oscillating"),
