@@ -101,7 +101,9 @@ def _apply_good_rate() -> None:
 
 def _stable_range(problem: Problem | None) -> str:
     """A sentence, and a bar that lines up with the slider's logarithmic track."""
-    if problem is None or (limit := problem.stable_rate) is None:
+    if problem is None:
+        return '<span class="lab-stable"></span>'
+    if (limit := problem.stable_rate) is None:
         return '<span class="lab-stable">No fixed stability limit</span>'
     stops = declarations(Settings)["learning_rate"].stops or ()
     share = min(1.0, max(0.0, math.log(limit / stops[0]) / math.log(stops[-1] / stops[0])))
