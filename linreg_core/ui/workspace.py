@@ -69,7 +69,7 @@ class Workspace:
         self.change_selection(preparation=replace(self.experiment.selection.preparation, **changes))
 
     def select(self, selection: Selection) -> None:
-        if shelf_of(selection.source) == "file":
+        if isinstance(selection.source, Upload):
             self.lesson = None
         self.load(self.experiment.with_selection(selection))
 
