@@ -42,6 +42,9 @@ class Declaration:
             raise InputError(f"{self.label} must be {self.allowed}, not {value!r:.40}.")
         return self.kind(value)
 
+    def clamp(self, value: float) -> float:
+        return min(self.high, max(self.low, value))
+
     @property
     def allowed(self) -> str:
         if self.choices is not None:

@@ -14,7 +14,6 @@ from linreg_core.limits import MAX_RACERS
 from linreg_core.training.batches import chunks
 from linreg_core.training.cost import seconds_needed
 from linreg_core.training.loop import descend
-from linreg_core.training.model import Model
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import TOLERANCE, Problem
 from linreg_core.training.run import Run, pose, train
@@ -25,23 +24,26 @@ SWEEP_RATES = (
     *log_stops(-3, -1, (1, 2, 3, 5, 7))[:-1],
     *log_stops(-1, 1),
 )
+_RATE = declarations(Settings)["learning_rate"]
 _SWEEP_SECONDS = 0.6
 _SIDE_BY_SIDE = 32  # rates in one call; a fixed number, so that it compiles once
 
 
+def check_race_size(runs: int) -> None:
+    if not 1 <= runs <= MAX_RACERS:
+        raise InputError(f"A race takes 1 to {MAX_RACERS} runs, not {runs}.")
+
+
 def from_one_start(data: Dataset, entries: Sequence[Settings]) -> list[Settings]:
     """The entries, changed where needed so that all start from the first one's line."""
-    if not 1 <= len(entries) <= MAX_RACERS:
-        raise InputError(f"A race takes 1 to {MAX_RACERS} runs, not {len(entries)}.")
+    check_race_size(len(entries))
     if len({entry.intercept for entry in entries}) > 1:
         raise InputError("Runs with and without an intercept cannot start from the same line.")
     first = pose(data, entries[0])[0]
-    line = Model(first.design.basis, first.parameters(first.start)).as_start()
+    line = first.as_start(first.start)
     begins = (first.settings.scaling, first.settings.start, first.settings.seed)
     return [
-        entry
-        if (pose(data, entry)[0].settings.scaling, entry.start, entry.seed) == begins
-        else replace(entry, start=line)
+        entry if (entry.scaling_used, entry.start, entry.seed) == begins else replace(entry, start=line)
         for entry in entries
     ]
 
@@ -58,7 +60,7 @@ def sweep(
 ) -> pd.DataFrame:
     """A row for each optimizer and rate: loss (NaN if diverged), diverged, gap and converged_at."""
     settings = Settings() if settings is None else settings
-    rates = [declarations(Settings)["learning_rate"].check(rate) for rate in rates]
+    rates = [_RATE.check(rate) for rate in rates]
     parts: list[dict[str, np.ndarray]] = []
     for name in optimizers:
         problem = pose(data, replace(settings, optimizer=name))[0]
@@ -76,7 +78,7 @@ def good_rate(data: Dataset, settings: Settings) -> float:
     if (limit := problem.stable_rate) is not None:
         # Unscaled data may need rates far below the usual range, so sweep up to the known limit.
         shares = [*np.geomspace(1e-4, 0.2, 18), *np.linspace(0.25, 0.9, 14)]
-        rates = np.clip([float(f"{limit * share:.2g}") for share in shares], 1e-30, 1e6)
+        rates = np.array([_RATE.clamp(float(f"{limit * share:.2g}")) for share in shares])
     tried = pd.DataFrame(_try_rates(data, problem, rates)).query("not diverged")
     if tried.empty:
         raise InputError("Every learning rate tried diverges on this data. Turn scaling on.")

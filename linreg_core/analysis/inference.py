@@ -10,7 +10,7 @@ from scipy.linalg import solve_triangular
 from linreg_core.data.design import Design, blocks
 from linreg_core.data.features import Array
 from linreg_core.errors import InputError
-from linreg_core.training.model import Model
+from linreg_core.training.model import exact_model
 
 
 class Inference:
@@ -18,7 +18,7 @@ class Inference:
 
     def __init__(self, design: Design) -> None:
         self.design = design
-        self.model = Model(design.basis, design.to_model(design.exact))
+        self.model = exact_model(design)
         self._upper = design.kept_factor[:-1, :-1]
         self._inverse = solve_triangular(self._upper, np.eye(len(self._upper))) / np.sqrt(design.rows)
 

@@ -31,11 +31,8 @@ class Rows:
     def __len__(self) -> int:
         return len(self.y)
 
-    def take(self, chosen: np.ndarray | slice) -> "Rows":
-        if self.positions is not None:
-            positions = self.positions[chosen]
-        else:
-            positions = np.arange(*chosen.indices(len(self))) if isinstance(chosen, slice) else chosen
+    def take(self, chosen: np.ndarray) -> "Rows":
+        positions = chosen if self.positions is None else self.positions[chosen]
         return Rows([column[chosen] for column in self.values], self.y[chosen], positions)
 
     def matrix(self, basis: Basis, block: slice = slice(None)) -> Array:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from linreg_core.analysis.comparison import check_race_size
 from linreg_core.data.dataset import Dataset, Preparation
 from linreg_core.data.generator import Recipe
 from linreg_core.data.profile import suggest_columns
@@ -12,7 +13,7 @@ from linreg_core.data.samples import sample_info
 from linreg_core.declared import declarations, declare, validate
 from linreg_core.errors import InputError
 from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload
-from linreg_core.limits import MAX_RACERS, MAX_TERMS
+from linreg_core.limits import MAX_TERMS
 from linreg_core.training.settings import Settings
 
 HIDEABLE = {
@@ -123,8 +124,7 @@ class Experiment:
     view: View = field(default_factory=View)
 
     def __post_init__(self) -> None:
-        if not 1 <= len(self.race) <= MAX_RACERS:
-            raise InputError(f"A race takes 1 to {MAX_RACERS} runs, not {len(self.race)}.")
+        check_race_size(len(self.race))
 
     def with_settings(self, **changes: Any) -> "Experiment":
         return replace(self, settings=replace(self.settings, **changes))

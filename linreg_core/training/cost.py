@@ -1,4 +1,4 @@
-"""Rough costs of a run, known before it starts. The constants were fitted on a 2-core server."""
+"""Rough costs of a run, known before it starts. The constants suit a 2-core server."""
 
 from linreg_core.training.batches import padded_width, steps_an_epoch, tiling
 from linreg_core.training.problem import Problem

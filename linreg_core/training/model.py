@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from linreg_core.data.dataset import Dataset
-from linreg_core.data.design import blocks
+from linreg_core.data.design import Design, blocks
 from linreg_core.data.features import Array, Basis, power_name
 from linreg_core.data.reading import require_settled
 from linreg_core.errors import InputError
@@ -75,7 +75,10 @@ class Model:
 
 def least_squares(data: Dataset, intercept: bool = True) -> Model:
     """The exact least-squares model of the training rows."""
-    design = data.design(intercept)
+    return exact_model(data.design(intercept))
+
+
+def exact_model(design: Design) -> Model:
     return Model(design.basis, design.to_model(design.exact))
 
 

@@ -1,6 +1,7 @@
 """The problem as the optimizer sees it: its coordinates, its objective and where the minimum is."""
 
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from scipy.linalg import lapack
@@ -9,6 +10,7 @@ from scipy.optimize import lsq_linear
 from linreg_core.data.design import Design, triangular
 from linreg_core.data.features import Array
 from linreg_core.errors import InputError
+from linreg_core.training.model import Model
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.settings import Settings
 from linreg_core.words import count
@@ -52,6 +54,10 @@ class Problem:
         kept = self.design.kept
         scaled = self.design.from_model(parameters) * self.transform[-1, -1] + self.transform[:-1, -1]
         return _solve(self.transform[kept, :-1], scaled[..., kept].T).T
+
+    def as_start(self, weights: Array) -> tuple[Any, ...]:
+        """These weights as a `Settings.start`, which means the same line under any scaling."""
+        return Model(self.design.basis, self.parameters(weights)).as_start()
 
     @cached_property
     def start(self) -> Array:

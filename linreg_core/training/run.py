@@ -86,8 +86,8 @@ def pose(data: Dataset, settings: Settings) -> tuple[Problem, list[str]]:
         raise InputError("Training needs a Dataset and a Settings, in that order.")
     design = data.design(settings.intercept)
     notes = [*data.notes, *design.notes]
-    if settings.penalised and settings.scaling == "decorrelate":
-        settings = replace(settings, scaling="standardize")
+    if settings.scaling_used != settings.scaling:
+        settings = replace(settings, scaling=settings.scaling_used)
         notes.append("A penalty needs one weight for each term, so scaling is standardize, not decorrelate.")
     if settings.batch_size is not None and settings.batch_size >= design.rows:
         settings = replace(settings, batch_size=None)

@@ -99,6 +99,11 @@ class Settings:
         return bool(self.l1 or self.l2)
 
     @property
+    def scaling_used(self) -> str:
+        """A penalty needs one weight for each term, which decorrelating would mix."""
+        return "standardize" if self.penalised and self.scaling == "decorrelate" else self.scaling
+
+    @property
     def extras(self) -> dict[str, float]:
         """The values of the settings that only some optimizers read."""
         rho = OPTIMIZERS[self.optimizer].default_rho if self.rho is None else self.rho

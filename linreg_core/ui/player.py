@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from linreg_core.analysis.landscape import point_on_slice
-from linreg_core.training.model import Model, line_through
+from linreg_core.training.model import line_through
 from linreg_core.ui import playback
 from linreg_core.ui.components import mount, pack
 from linreg_core.ui.jobs import Job
@@ -13,7 +13,7 @@ from linreg_core.ui.scene import scene_of
 from linreg_core.ui.workspace import workspace
 
 
-def current_scene() -> dict[str, Any]:
+def _current_scene() -> dict[str, Any]:
     space = workspace()
     data, intercept = space.dataset(), space.experiment.settings.intercept
     return space.remember(
@@ -23,13 +23,14 @@ def current_scene() -> dict[str, Any]:
 
 def show_run(job: Job) -> None:
     view, is_live, run = workspace().experiment.view, not job.is_over, job.runs[0]
-    payload = playback.single(run, current_scene(), view) | {"id": job.id, "live": is_live}
+    payload = playback.single(run, _current_scene(), view) | {"id": job.id, "live": is_live}
     mount("player", pack(payload), view=_change_view, start=_start_at_click, line=_start_at_line)
 
 
 def show_race(job: Job, labels: list[str]) -> None:
     view, is_live, runs = workspace().experiment.view, not job.is_over, job.runs
-    payload = playback.race(runs, labels, view, current_scene()["key"]) | {"id": job.id, "live": is_live}
+    data_key = workspace().remember("race_key", (runs[0].data, runs[0].settings.intercept), lambda: job.id)
+    payload = playback.race(runs, labels, view, data_key) | {"id": job.id, "live": is_live}
     mount(
         "race",
         pack(payload),
@@ -47,7 +48,7 @@ def _start_at_click(point: list[float], job: Job | None = None) -> None:
     problem = (job or space.job()).runs[0].problem
     axes = playback.landscape_axes(problem, space.experiment.view)
     weights = point_on_slice(problem, axes, np.array(point[: len(axes)], float))
-    space.change(start=Model(problem.design.basis, problem.parameters(weights)).as_start())
+    space.change(start=problem.as_start(weights))
 
 
 def _start_at_line(ends: list[list[float]]) -> None:

@@ -69,7 +69,7 @@ def _show_typed(model: Model, predict: Predictor) -> None:
     def written(value: float) -> str:
         if target.kind == "date" and abs(value) < 700_000:
             return str(_day(value))
-        return figure(value, 5 + len(str(int(min(abs(value) / model.basis.spread / 100, 1e9)))) - 1)
+        return figure(value, 4 + len(str(int(min(abs(value) / model.basis.spread / 100, 1e9)))))
 
     st.markdown(f"#### {plain(target.name)} ≈ {written(result.prediction)}", anchors=False)
     if pd.notna(result.get("mean_low")):

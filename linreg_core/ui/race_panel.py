@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from linreg_core.declared import declarations
 from linreg_core.experiment.experiment import OPENING_RACE, Racer
 from linreg_core.limits import MAX_RACERS
 from linreg_core.training.run import Run
@@ -22,9 +23,9 @@ def show_line_ups() -> None:
     """Ready-made races that vary one thing about the settings on Train."""
     settings = workspace().experiment.settings
     own = Racer(**{name: getattr(settings, name) for name in VARIED})
+    allowed = declarations(Settings)["learning_rate"]
     rates = (
-        float(f"{min(1e6, max(1e-30, own.learning_rate * factor)):.3g}")
-        for factor in (0.03, 0.1, 0.3, 1, 3, 9)
+        float(f"{allowed.clamp(own.learning_rate * factor):.3g}") for factor in (0.03, 0.1, 0.3, 1, 3, 9)
     )
     line_ups = {
         "Optimizers": tuple(replace(racer, scaling=own.scaling) for racer in OPENING_RACE),

@@ -29,7 +29,7 @@ def open_address() -> None:
     space = workspace()
     space.load(experiment)
     space.broken_link = error
-    if error is None and "e" in query and is_private(experiment.selection.source):
+    if is_private(experiment.selection.source):
         space.linked_source = experiment.selection.source
 
 

@@ -10,6 +10,7 @@ from linreg_core.data.reading import merge_overrides
 from linreg_core.experiment.document import open_experiment
 from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.sources import Upload
+from linreg_core.limits import MAX_FILE_BYTES
 from linreg_core.ui import internals
 from linreg_core.ui.capacity import BUDGET, HEAVY_BYTES
 from linreg_core.ui.controls import button
@@ -21,7 +22,10 @@ def receive_file(label: str, key: str, take: Callable[[str, bytes], object], **o
     """A drop zone that hands each file to `take` once, and is then empty again."""
     round_key = f"{key}.round"
     uploaded = st.file_uploader(
-        label, key=f"{key}.{st.session_state.get(round_key, 0)}", max_upload_size=100, **options
+        label,
+        key=f"{key}.{st.session_state.get(round_key, 0)}",
+        max_upload_size=MAX_FILE_BYTES // 2**20,
+        **options,
     )
     if uploaded is None:
         return
