@@ -12,6 +12,7 @@ import numpy as np
 from linreg_core.errors import InputError
 
 MAX_SEED = 2**32 - 1
+ALWAYS_STORED = object()
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Declaration:
     choices: Mapping[str, str] | None = None  # value -> label
     stops: tuple[float, ...] | None = None  # the notches of its slider
     unset: str | None = None  # what None means, where it is allowed
+    # For a field added after the first release: its value in documents that lack it. Never change this.
+    absent: Any = ALWAYS_STORED
 
     def check(self, value: Any) -> Any:
         """Return `value` as a plain Python value, or raise InputError."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
+from linreg_core.declared import ALWAYS_STORED, declarations
 from linreg_core.errors import InputError
 from linreg_core.limits import MAX_FILE_BYTES
 
@@ -49,8 +50,22 @@ def expect(condition: object) -> None:
 
 
 def build(kind: type[T], fields: dict[str, Any]) -> T:
-    """A dataclass from all of its fields. A default never fills a gap, since defaults may change."""
+    """A dataclass from its stored fields. A default never fills a gap, since defaults may change."""
+    fields = _when_absent(kind) | fields
     expect(fields.keys() == {field.name for field in dataclasses.fields(kind)})  # type: ignore[arg-type]
     return kind(
         **{name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
     )
+
+
+def fields_of(instance: Any) -> dict[str, Any]:
+    """The inverse of `build`. A later field is left out while it has the value that its absence means."""
+    implied = _when_absent(instance)
+    fields = dataclasses.asdict(instance)
+    return {name: value for name, value in fields.items() if name not in implied or value != implied[name]}
+
+
+def _when_absent(owner: Any) -> dict[str, Any]:
+    return {
+        name: each.absent for name, each in declarations(owner).items() if each.absent is not ALWAYS_STORED
+    }

@@ -45,7 +45,7 @@ def show_evaluation(run: Run) -> Evaluation:
 current = None
 with st.container():
     try:
-        if finished := panels.finished_run():
+        if (finished := panels.finished_run()) and finished.outcome.status != "diverged":
             current = show_evaluation(finished)
     except InputError as error:  # a saved model can still predict
         panels.show_obstacle(error)

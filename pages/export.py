@@ -6,22 +6,24 @@ from linreg_core.export import FORMATS, check, snippet
 from linreg_core.export.formula import cell_of
 from linreg_core.export.graph import graph_as_dot
 from linreg_core.ui import panels
+from linreg_core.ui.components import copy_button
 from linreg_core.ui.downloads import download_button
 from linreg_core.ui.text import plain, show_notes, show_table
 from linreg_core.ui.workspace import workspace
 
 if run := panels.finished_run():
     model, basis = run.model, run.model.basis
+    has_model = run.outcome.status != "diverged"
     choice, details = st.columns([1, 3], gap="large")
     with choice:
         name = st.radio(
             "Format",
-            list(FORMATS),
+            [name for name, each in FORMATS.items() if has_model or each.keeps_diverged],
             format_func=lambda key: FORMATS[key].label,
             key="format",
             persist_state="session",
         )
-        show_notes([panels.describe_data(run), run.model.equation()[:300]])
+        show_notes([panels.describe_data(run), *[model.equation()[:300]] * has_model])
     with details:
         chosen = FORMATS[name]
         st.subheader(chosen.label, anchor=False)
@@ -32,8 +34,11 @@ if run := panels.finished_run():
             st.error(plain(error), icon=":material/block:")
         else:
             download_button(f"Download {chosen.label}", run, name, type="primary")
-            st.code(snippet(run, name), chosen.language, wrap_lines=True)
-        if name == "formula":
+            st.code(code := snippet(run, name), chosen.language, wrap_lines=True)
+            copy_button("Copy", code)
+        if chosen.language == "text":
+            if basis.target.kind == "date":
+                st.markdown("The result is a date, so format its cell as one.")
             cells = [cell_of(at) for at in range(len(basis.features))]
             show_table(pd.DataFrame({"Holds": [feature.name for feature in basis.features]}, cells), "list")
         elif name != "json" and not chosen.needs_run:
@@ -43,6 +48,7 @@ if run := panels.finished_run():
             )
             show_table(pd.DataFrame({"Holds": basis.input_names}).rename("column {}".format), "list")
 
+if run and has_model:
     st.subheader("Computation graph", anchor=False)
     st.caption(
         "The TensorFlow operations that turn raw inputs into a prediction. Scaling and powers are inside "

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from linreg_core.ui import panels, player, settings_panel, sharing
-from linreg_core.ui.downloads import download_button, keras_caution
+from linreg_core.ui.downloads import model_button
 from linreg_core.ui.text import show_notes
 from linreg_core.ui.workspace import workspace
 
@@ -19,7 +19,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
         panels.show_progress(job)
     if "buttons" not in workspace().experiment.view.hidden:
         if has_model:
-            download_button("Download model", run, "keras", type="primary")
+            model_button(run)
         sharing.share_button()
 
-show_notes([panels.describe_data(run), *run.notes, *(keras_caution(run) if has_model else [])])
+show_notes([panels.describe_data(run), *run.notes])

@@ -15,7 +15,7 @@ from linreg_core.training.batches import chunks
 from linreg_core.training.cost import seconds_needed
 from linreg_core.training.loop import descend
 from linreg_core.training.optimizers import OPTIMIZERS
-from linreg_core.training.problem import TOLERANCE, Problem
+from linreg_core.training.problem import Problem
 from linreg_core.training.run import Run, pose, train
 from linreg_core.training.settings import Settings
 
@@ -65,58 +65,87 @@ def sweep(
     for name in optimizers:
         problem = pose(data, replace(settings, optimizer=name))[0]
         for at in range(0, len(rates), _SIDE_BY_SIDE):
-            parts.append(_try_rates(data, problem, np.array(rates[at : at + _SIDE_BY_SIDE])))
+            parts.append(_try_rates(data, problem, np.array(rates[at : at + _SIDE_BY_SIDE]))[0])
     if not parts:
         raise InputError("A sweep needs at least one optimizer and one learning rate.")
     return pd.DataFrame({column: np.concatenate([part[column] for part in parts]) for column in parts[0]})
 
 
+def unstable(data: Dataset, settings: Settings, swept: pd.DataFrame) -> pd.Series:
+    """Which rows of a sweep diverged, or are past the stable limit and so would with more epochs."""
+    problems = {name: pose(data, replace(settings, optimizer=name))[0] for name in swept.optimizer.unique()}
+    limits = swept.optimizer.map({name: each.stable_rate or np.inf for name, each in problems.items()})
+    return swept.diverged | ((swept.learning_rate > limits * (1 + 1e-9)) & swept.converged_at.isna())
+
+
 def good_rate(data: Dataset, settings: Settings) -> float:
-    """The swept rate that converges soonest or, if none does, that ends nearest the optimum."""
+    """The stable rate that converges soonest with these settings or, if none does, that gets nearest."""
     problem = pose(data, settings)[0]
-    rates = np.array(SWEEP_RATES)
-    if (limit := problem.stable_rate) is not None:
-        # Unscaled data may need rates far below the usual range, so sweep up to the known limit.
+    rates = _candidates(problem)
+    results, late_gaps = _try_rates(data, problem, rates)
+    ranked = pd.DataFrame(results).assign(late=late_gaps).query("not diverged")
+    for rate in ranked.sort_values(["converged_at", "late"]).learning_rate.tolist():
+        # A few lucky epochs can hide that small batches are unstable, which the verdict looks ahead for.
+        if settings.batch_size is None or train(data, replace(settings, learning_rate=rate)).is_stable:
+            return float(rate)
+    remedy = "Turn scaling on" if problem.settings.scaling == "none" else "Use larger batches"
+    raise InputError(f"Every learning rate tried diverges on this data. {remedy}.")
+
+
+def _candidates(problem: Problem) -> np.ndarray:
+    """Unscaled data may need rates far below the usual range, so a known limit sets the range."""
+    if (limit := problem.stable_rate) is None:
+        return np.array(SWEEP_RATES)
+    if problem.settings.batch_size is None:
         shares = [*np.geomspace(1e-4, 0.2, 18), *np.linspace(0.25, 0.9, 14)]
-        rates = np.array([_RATE.clamp(float(f"{limit * share:.2g}")) for share in shares])
-    tried = pd.DataFrame(_try_rates(data, problem, rates)).query("not diverged")
-    if tried.empty:
-        raise InputError("Every learning rate tried diverges on this data. Turn scaling on.")
-    return float(tried.sort_values(["converged_at", "gap"]).learning_rate.iloc[0])
+    else:
+        shares = [*np.geomspace(1e-7, 0.9, _SIDE_BY_SIDE)]
+    return np.array([_RATE.clamp(float(f"{limit * share:.2g}")) for share in shares])
+
+
+def sweep_seconds(data: Dataset, settings: Settings, optimizers: int = len(OPTIMIZERS)) -> float:
+    return optimizers * seconds_needed(pose(data, settings)[0], _SIDE_BY_SIDE)
 
 
 def affordable(data: Dataset, settings: Settings, optimizers: int = len(OPTIMIZERS)) -> Settings:
-    """`settings`, with full batches and then fewer epochs if a sweep would otherwise be slow."""
-
-    def excess(candidate: Settings) -> float:
-        return optimizers * seconds_needed(pose(data, candidate)[0], _SIDE_BY_SIDE) / _SWEEP_SECONDS
-
-    if excess(settings) > 1:
-        settings = replace(settings, batch_size=None)
-    return replace(settings, epochs=max(1, int(settings.epochs / max(1, excess(settings)))))
+    """`settings`, with fewer epochs if a sweep would be slow. The rest decides which rates are stable."""
+    excess = sweep_seconds(data, settings, optimizers) / _SWEEP_SECONDS
+    return replace(settings, epochs=max(1, int(settings.epochs / max(1, excess))))
 
 
-def _try_rates(data: Dataset, problem: Problem, rates: np.ndarray) -> dict[str, np.ndarray]:
-    used = len(rates)
+def _try_rates(
+    data: Dataset, problem: Problem, rates: np.ndarray
+) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """A sweep's columns, and each rate's mean gap near the end, which evens out batch noise."""
+    settings, used, first_gap = problem.settings, len(rates), problem.gap(problem.start)
     diverged, epoch = np.zeros(used, bool), 0
-    last_outside = np.full(used, 0 if problem.gap(problem.start) > TOLERANCE else -1)
-    highest = (problem.ceiling - problem.objective(problem.optimum)) / problem.variance
-    feed = chunks(problem, data.train, problem.settings.epochs)
+    last_outside = np.full(used, 0 if first_gap > problem.tolerance else -1)
+    highest = problem.ceiling / problem.variance - problem.best
+    late_epochs = 1 if settings.batch_size is None else max(1, settings.epochs // 4)
+    late_gaps = np.zeros(used)
+    feed = chunks(problem, data.train, settings.epochs)
     with np.errstate(all="ignore"), one_thread():
         for _, log in descend(problem, feed, np.resize(rates, _SIDE_BY_SIDE).tolist()):
             if len(log):
                 weights = log[:, 0, :used]
                 gaps = problem.gap(weights.reshape(-1, problem.size)).reshape(-1, used)
                 diverged |= ~(gaps <= highest).all(axis=0)
-                numbers = np.arange(epoch + 1, epoch + len(log) + 1)[:, None]
-                last_outside = np.maximum(last_outside, np.where(gaps <= TOLERANCE, -1, numbers).max(axis=0))
+                numbers = np.arange(epoch + 1, epoch + len(log) + 1)
+                outside = np.where(gaps <= problem.tolerance, -1, numbers[:, None])
+                last_outside = np.maximum(last_outside, outside.max(axis=0))
+                late_gaps += gaps[numbers > settings.epochs - late_epochs].sum(axis=0) / late_epochs
                 epoch += len(log)
         loss = problem.design.loss(problem.vectors(weights[-1]))
-    return {
-        "optimizer": np.full(used, problem.settings.optimizer),
+    if not OPTIMIZERS[settings.optimizer].has_bounded_steps:
+        # Whether a run that ends above its start is growing or would come back is for the verdict to say.
+        for at in np.flatnonzero(~diverged & (gaps[-1] > max(first_gap, problem.tolerance))):
+            diverged[at] = not train(data, replace(settings, learning_rate=rates[at])).is_stable
+    columns = {
+        "optimizer": np.full(used, settings.optimizer),
         "learning_rate": rates,
         "loss": np.where(diverged, np.nan, loss),
         "diverged": diverged,
         "gap": np.where(diverged, np.nan, gaps[-1]),
         "converged_at": np.where(diverged | (last_outside == epoch), np.nan, last_outside + 1),
     }
+    return columns, late_gaps

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from linreg_core.analysis.findings import Finding, find
+from linreg_core.analysis.findings import Diagnosis, Finding, diagnose
 from linreg_core.analysis.inference import Inference
 from linreg_core.analysis.influence import Influence
 from linreg_core.analysis.prediction import predict_table
@@ -13,7 +13,6 @@ from linreg_core.data.features import Array
 from linreg_core.errors import InputError
 from linreg_core.training.model import Model
 from linreg_core.training.run import Run
-from linreg_core.words import figure
 
 
 class Evaluation:
@@ -54,6 +53,16 @@ class Evaluation:
         index = pd.MultiIndex.from_tuples(scores, names=["rows", "predictor"])
         return pd.DataFrame(scores.values(), index, ["mse", "rmse", "mae", "r_squared"])
 
+    @property
+    def summary(self) -> str:
+        """The mean absolute error in a sentence, on held-out rows if there are any."""
+        rows, target = self.metrics.index[-1][0], self.run.model.basis.target
+        model, mean = (target.write_amount(self.metrics.mae[rows, who], 3) for who in ("model", "mean"))
+        return (
+            f"On {rows.replace(' ', '-')} rows the model misses {target.name} by {model} on average (MAE). "
+            f"Always guessing the mean misses by {mean}."
+        )
+
     @cached_property
     def coefficients(self) -> pd.DataFrame:
         trained, exact = self.run.model, self.inference.model
@@ -71,8 +80,12 @@ class Evaluation:
         return Influence(self.inference, self.run.data.train)
 
     @cached_property
+    def diagnosis(self) -> Diagnosis:
+        return diagnose(self.run, self.inference, self.influence)
+
+    @property
     def findings(self) -> list[Finding]:
-        return find(self.run, self.inference, self.influence)
+        return self.diagnosis.findings
 
     def predict(self, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
         """Predictions of the trained model, with intervals if it is the least-squares fit."""
@@ -85,7 +98,7 @@ def evaluate(run: Run) -> Evaluation:
 
 def _readings(model: Model, kept: list[int]) -> list[str]:
     """A sentence for the intercept and for each coefficient."""
-    basis, target = model.basis, model.basis.target.name
+    basis, target = model.basis, model.basis.target
     origin = " and ".join(
         words
         for kind, words in (
@@ -96,26 +109,28 @@ def _readings(model: Model, kept: list[int]) -> list[str]:
         if any(feature.kind == kind for feature in basis.features)
     )
     outside = any(not feature.low <= 0 <= feature.high for feature in basis.features)
-    readings = [
-        f"Predicted {target} is {figure(model.intercept)} where {origin}{', outside the data' * outside}."
-    ]
+    start = f"Predicted {target.name} is {target.write(model.intercept)}"
+    readings = [f"{start} where {origin}{', outside the data' * outside}."]
     others = ", other things equal" * (len(basis.features) > 1)
     for column, (term, value) in enumerate(zip(basis.terms, model.coefficients, strict=True), start=1):
         feature = basis.features[term.feature]
-        change = f"{figure(abs(value))} {'less' if value < 0 else 'more'} {target}"
+        amount = target.write_amount(abs(value))
+        change = f"{amount} {'less' if value < 0 else 'more'} {target.name}"
+        if target.kind == "date":
+            change = f"{target.name} being {amount} {'earlier' if value < 0 else 'later'}"
         unit = "day" if feature.kind == "date" else "unit"
         if column not in kept:
             reading = "Dropped: it adds nothing to the earlier terms."
         elif feature.kind == "category" and feature.has_baseline:
             reading = f"{term.name} goes with {change} than {feature.levels[0]}{others}."
         elif feature.kind == "category":
-            reading = f"{term.name} has its own intercept, {figure(value)}."
+            reading = f"{term.name} has its own intercept, {target.write(value)}."
         elif feature.degree == 1:
             reading = f"One {unit} more of {feature.name} goes with {change}{others}."
         else:
             reading = (
-                f"Adds {figure(value)} × {term.name} to {target}. The powers of {feature.name} "
-                "act together, so read them as one curve."
+                f"Adds {target.write_amount(value)} × {term.name} to {target.name}. The powers of "
+                f"{feature.name} act together, so read them as one curve."
             )
         readings.append(reading)
     return readings

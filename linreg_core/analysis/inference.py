@@ -71,6 +71,22 @@ class Inference:
             int(not basis.intercept) :
         ]
 
+    def inflation_between_features(self) -> Array:
+        """Each term's variance inflation against the other features alone; NaN if the term is dropped.
+
+        The table's figure also counts a feature's own powers or levels, which are alike by construction.
+        """
+        basis, kept = self.design.basis, np.array(self.design.kept)
+        spread = np.linalg.norm(self.design.factor[int(self.is_centred) :, :-1], axis=0)
+        owners = np.array([-1, *(term.feature for term in basis.terms)])[kept]
+        inflation = np.full(len(spread), np.nan)
+        for feature in np.unique(owners[owners >= 0]):
+            own = owners == feature
+            # The pseudo-inverse of these rows holds what the other columns leave unexplained of their terms.
+            unexplained = np.linalg.norm(np.linalg.pinv(self._inverse[own]), axis=0)
+            inflation[kept[own]] = (spread[kept[own]] / unexplained) ** 2 * self.design.rows
+        return inflation[1:]
+
     def orthonormal(self, values: list[Array]) -> Array:
         """These rows in coordinates where the training rows' columns are orthonormal."""
         with np.errstate(all="ignore"):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from linreg_core.analysis.inference import Inference
-from linreg_core.data.features import as_levels, find_column
+from linreg_core.data.features import Feature, as_levels, find_column
 from linreg_core.training.model import Model
 
 
@@ -38,7 +38,19 @@ def predict_table(
     prediction = model.predict_values(values)
     result = {"prediction": prediction}
     if inference is not None:
+        # The intervals belong to the exact fit. With many rows they are narrower than a converged run's
+        # error.
+        middle = inference.model.predict_values(values)
         for name, margin in zip(("mean", "prediction"), inference.margins(values, level), strict=True):
-            result |= {f"{name}_low": prediction - margin, f"{name}_high": prediction + margin}
+            result |= {f"{name}_low": middle - margin, f"{name}_high": middle + margin}
     note = pd.Series(notes, frame.index, dtype="str").str.rstrip()
     return pd.DataFrame({**result, "extrapolated": extrapolated, "note": note}, frame.index)
+
+
+def with_dates(predictions: pd.DataFrame, target: Feature) -> pd.DataFrame:
+    """The result of `predict_table` for a person to read: a date target's day counts become dates."""
+    if target.kind != "date":
+        return predictions
+    days = predictions.select_dtypes(float)
+    dates = {name: pd.Series(target.dates(column.to_numpy()), days.index) for name, column in days.items()}
+    return predictions.assign(**{name: column.astype("str") for name, column in dates.items()})

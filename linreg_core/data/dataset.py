@@ -14,7 +14,7 @@ from linreg_core.data.reading import require_settled
 from linreg_core.declared import MAX_SEED, declare, validate
 from linreg_core.errors import InputError
 from linreg_core.limits import MAX_CATEGORIES, MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
-from linreg_core.words import count
+from linreg_core.words import count, joined
 
 
 @dataclass(frozen=True)
@@ -55,24 +55,27 @@ class Dataset:
         # Holding a copy makes pandas copy on write, so the caller's later edits cannot reach our views.
         self.frame = frame.copy(deep=False)
         self.notes: list[str] = []
+        self.test: Rows | None
 
         read = [_read(self.frame, name) for name in (*self.features, self.target)]
         if read[-1][0].kind == "category":
             raise InputError(f'The target "{self.target}" holds text. Choose a column of numbers.')
         positions = self._complete_rows(read)
-        read = [_keep(column, values, positions) for column, values in read]
-        *values, y = (values for _, values in read)
-        self.all_rows = Rows(values, y, positions)
-        self.train, self.test = self._split(self.all_rows)
+        *values, y = (x if positions is None else x[positions] for _, x in read)
+        *columns, target_column = (column for column, _ in read)
+        is_test = self._held_out(len(y))
+        columns, rows, is_test = self._learn_levels(columns, Rows(values, y, positions), is_test)
+        self.all_rows, self.train, self.test = rows, rows, None
+        if is_test.any():
+            self.train, self.test = rows.take(np.flatnonzero(~is_test)), rows.take(np.flatnonzero(is_test))
 
-        *described, described_target = (
-            _describe(column, x)
-            for (column, _), x in zip(read, (*self.train.values, self.train.y), strict=True)
-        )
+        described = list(map(_describe, columns, self.train.values))
+        described_target = _describe(target_column, self.train.y)
         if described_target.low == described_target.high:
             raise InputError(
-                f'The target "{self.target}" is constant: it is {described_target.low:g} in every training '
-                "row, so there is nothing to predict."
+                f'The target "{self.target}" is constant: it is '
+                f"{described_target.write(described_target.low)} "
+                "in every training row, so there is nothing to predict."
             )
         degree = self.preparation.degree
         described = [f if f.kind == "category" else replace(f, degree=degree) for f in described]
@@ -110,17 +113,45 @@ class Dataset:
             self.notes.append(f"Dropped {dropped} of {total:,} for missing or infinite values ({causes}).")
         return positions
 
-    def _split(self, rows: Rows) -> tuple[Rows, Rows | None]:
-        share = self.preparation.test_share
-        if not share:
-            return rows, None
-        held_out = max(1, round(share * len(rows)))
-        if len(rows) - held_out < 2:
-            raise InputError(f"Holding out {share:.0%} of {len(rows)} rows leaves fewer than 2 to train on.")
-        # NumPy promises never to change RandomState's stream, so a shared link keeps its split.
-        is_test = np.zeros(len(rows), bool)
-        is_test[np.random.RandomState(self.preparation.seed).permutation(len(rows))[:held_out]] = True
-        return rows.take(np.flatnonzero(~is_test)), rows.take(np.flatnonzero(is_test))
+    def _held_out(self, rows: int) -> np.ndarray:
+        """A mask of the complete rows that are kept out of training."""
+        share, is_test = self.preparation.test_share, np.zeros(rows, bool)
+        if share:
+            held_out = max(1, round(share * rows))
+            if rows - held_out < 2:
+                raise InputError(f"Holding out {share:.0%} of {rows} rows leaves fewer than 2 to train on.")
+            # NumPy promises never to change RandomState's stream, so a shared link keeps its split.
+            is_test[np.random.RandomState(self.preparation.seed).permutation(rows)[:held_out]] = True
+        return is_test
+
+    def _learn_levels(
+        self, columns: list[Feature], rows: Rows, is_test: np.ndarray
+    ) -> tuple[list[Feature], Rows, np.ndarray]:
+        """Keep the levels that occur in training rows. A held-out row with another cannot be predicted."""
+        columns, values, is_unseen = list(columns), list(rows.values), np.zeros(len(rows), bool)
+        for at, column in enumerate(columns):
+            if column.kind != "category":
+                continue
+            codes, levels = values[at].astype(int), np.array(column.levels, object)
+            if (different := np.count_nonzero(np.bincount(codes))) > MAX_CATEGORIES:
+                raise InputError(
+                    f'"{column.name}" is text with {different:,} different values; the limit is '
+                    f"{MAX_CATEGORIES} categories. It looks like a name or an ID, so leave it out."
+                )
+            is_learned = np.bincount(codes[~is_test], minlength=len(levels)) > 0
+            columns[at] = replace(column, levels=tuple(levels[is_learned]))
+            values[at] = (np.cumsum(is_learned) - 1.0)[codes]
+            if (lacks := ~is_learned[codes]).any():
+                is_unseen |= lacks
+                names = joined([f'"{level}"' for level in levels[np.unique(codes[lacks])]])
+                self.notes.append(
+                    f'Left out {count(int(lacks.sum()), "held-out row")} whose "{column.name}" is unseen in '
+                    f"training, and so cannot be predicted: {names}."
+                )
+        rows = replace(rows, values=values)
+        if is_unseen.any():
+            rows, is_test = rows.take(np.flatnonzero(~is_unseen)), is_test[~is_unseen]
+        return columns, rows, is_test
 
 
 def _check_choice(frame: pd.DataFrame, target: str, features: list[str]) -> None:
@@ -149,26 +180,9 @@ def _read(frame: pd.DataFrame, name: str) -> tuple[Feature, Array]:
     return Feature(name, kind, levels=tuple(levels)), codes
 
 
-def _keep(column: Feature, values: Array, positions: np.ndarray | None) -> tuple[Feature, Array]:
-    """Keep the complete rows, and only the levels that occur in them."""
-    if positions is None:
-        return column, values
-    if column.kind != "category":
-        return column, values[positions]
-    codes = values[positions].astype(int)
-    occurs = np.bincount(codes) > 0
-    levels = tuple(column.levels[level] for level in np.flatnonzero(occurs))
-    return replace(column, levels=levels), (np.cumsum(occurs) - 1.0)[codes]
-
-
 def _describe(column: Feature, values: Array) -> Feature:
     """Choose the centre and scale that keep a column's powers well conditioned."""
     if column.kind == "category":
-        if len(column.levels) > MAX_CATEGORIES:
-            raise InputError(
-                f'"{column.name}" is text with {len(column.levels):,} different values; the limit is '
-                f"{MAX_CATEGORIES} categories. It looks like a name or an ID, so leave it out."
-            )
         return column
     low, high = float(values.min()), float(values.max())
     if max(-low, high) > MAX_MAGNITUDE or 0 < high - low < 1 / MAX_MAGNITUDE:

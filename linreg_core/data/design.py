@@ -166,7 +166,7 @@ def _independent_columns(factor: Array, basis: Basis) -> list[int]:
 
 def _notes(basis: Basis, kept: list[int], rows: int) -> list[str]:
     notes = []
-    for feature in basis.features:
+    for feature in (*basis.features, basis.target):
         if feature.kind == "category" and len(feature.levels) == 1 and feature.has_baseline:
             notes.append(f'"{feature.name}" is constant (always "{feature.levels[0]}"), so it adds no term.')
         elif feature.kind == "category" and feature.has_baseline:

@@ -11,12 +11,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from linreg_core.errors import InputError
+from linreg_core.words import figure
 
 Array = NDArray[np.float64]
 Kind = Literal["number", "date", "category"]
 
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
 _DATED = {"datetime64", "datetime", "date"}
+_FIRST_DAY, _LAST_DAY = -719_162, 2_932_896  # 0001-01-01 and 9999-12-31
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -46,6 +48,13 @@ def as_numbers(column: pd.Series, kind: Kind) -> Array:
     if kind_of(column) == "date":
         raise ValueError("it holds dates")
     return pd.to_numeric(column).to_numpy(np.float64, na_value=np.nan)
+
+
+def as_dates(days: Array, unit: str = "ms") -> np.ndarray:
+    """The inverse of `as_numbers`, to the nearest NumPy time `unit`. NaT outside the years 1 to 9999."""
+    ticks = np.round(days * (np.timedelta64(1, "D") / np.timedelta64(1, unit)))  # type: ignore[call-overload]
+    is_date = (days >= _FIRST_DAY) & (days <= _LAST_DAY)
+    return np.where(is_date, ticks, np.nan).astype(f"datetime64[{unit}]")
 
 
 def as_levels(column: pd.Series) -> tuple[Array, list[str]]:
@@ -86,6 +95,27 @@ class Feature:
         if self.kind == "category":
             return [f"{self.name} = {self.levels[level]}" for level in self.indicated]
         return [self.name]
+
+    @property
+    def has_whole_days(self) -> bool:
+        """Whether it holds dates with no time of day."""
+        return self.kind == "date" and not (self.low % 1 or self.high % 1)
+
+    def dates(self, days: Array) -> np.ndarray:
+        """Values of a date column as dates, with times of day if the column has them."""
+        return as_dates(days, "D" if self.has_whole_days else "s")
+
+    def write(self, value: float, digits: int = 4) -> str:
+        """One value of this column, for a sentence."""
+        if self.kind != "date":
+            return figure(value, digits)
+        date = self.dates(np.array([value]))[0]
+        return f"{figure(value, digits)} days from 1970" if np.isnat(date) else str(date).replace("T", " ")
+
+    def write_amount(self, amount: float, digits: int = 4) -> str:
+        """A difference between two values of this column."""
+        number = figure(amount, digits)
+        return f"{number} day{'s' * (number != '1')}" if self.kind == "date" else number
 
     def read(self, frame: pd.DataFrame) -> Array:
         """One float for each row: the number, the day or the level's position. NaN if missing."""

@@ -15,7 +15,7 @@ from linreg_core.errors import InputError
 from linreg_core.experiment.experiment import Experiment, Racer, Selection, View
 from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload
 from linreg_core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
-from linreg_core.stored import build, expect, parse, reading
+from linreg_core.stored import build, expect, fields_of, parse, reading
 from linreg_core.training.settings import Settings
 
 FORMAT, VERSION = "Linreg Lab experiment", 1
@@ -37,7 +37,7 @@ def to_json(experiment: Experiment, unused_columns: bool) -> bytes:
         "preparation": asdict(selection.preparation),
         "settings": asdict(experiment.settings),
         "race": [asdict(racer) for racer in experiment.race],
-        "view": asdict(experiment.view),
+        "view": fields_of(experiment.view),
     }
     return json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
 

@@ -99,6 +99,7 @@ class View:
     across: int = declare(1, "Across", "Which weight runs across the landscape.", low=0, high=MAX_TERMS)
     up: int = declare(0, "Up", "Which weight runs up the landscape.", low=0, high=MAX_TERMS)
     hidden: tuple[str, ...] = ()
+    by_hand: bool = declare(False, "Fit by hand", "The start is the model, and nothing trains.", absent=False)
 
     def __post_init__(self) -> None:
         validate(self)
@@ -125,6 +126,8 @@ class Experiment:
 
     def __post_init__(self) -> None:
         check_race_size(len(self.race))
+        if self.view.by_hand and isinstance(self.settings.start, str):  # the hand's line is gone
+            object.__setattr__(self, "view", replace(self.view, by_hand=False))
 
     def with_settings(self, **changes: Any) -> "Experiment":
         return replace(self, settings=replace(self.settings, **changes))

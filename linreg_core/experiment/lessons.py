@@ -39,8 +39,8 @@ LESSONS = {
         "How well does it weigh penguins that it has never met?",
         "Compare the two loss curves, then open Evaluate for the error in grams.",
         "The held-out loss falls with the training loss, so the model has learned something general. It "
-        "explains about three quarters of the variation in mass, and misses by about 400 g, where always "
-        "guessing the mean misses by about 800 g.",
+        "explains 71% of the variation in the held-out penguins' mass (R²), and misses them by 311 g on "
+        "average, where always guessing the mean misses by 630 g.",
         Experiment(
             Selection(Sample("penguins"), "body_mass_g", _BODY, Preparation(test_share=0.2)),
             Settings(learning_rate=0.01, epochs=1_000, scaling="standardize", start="ones"),
@@ -89,8 +89,9 @@ LESSONS = {
         "With four rows a step, the line gets close in one epoch. Why does it never settle?",
         "Raise the epochs to 1,000. Then lower the learning rate to 0.001.",
         "Each batch has its own best line and pulls toward it, so the weights jitter around the optimum for "
-        "ever. More epochs change nothing. The jitter shrinks with the learning rate: at 0.001 the excess "
-        "loss is less than a hundredth of what it was.",
+        "ever. More epochs only stop the jitter somewhere else: after 50 or 1,000 the loss is on average "
+        "about 6% above the best. The jitter shrinks with the learning rate: at 0.001 that average is under "
+        "0.001%.",
         Experiment(settings=Settings(epochs=50, batch_size=4), view=View(log_loss=True)),
     ),
     "overfitting": Lesson(

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from linreg_core.data.dataset import Dataset
-from linreg_core.data.features import as_numbers, kind_of
+from linreg_core.data.features import as_dates, as_numbers, kind_of
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading import Table, read_table
 from linreg_core.data.samples import load_sample, sample_info
@@ -52,7 +52,7 @@ class Points:
 
     def frame(self) -> pd.DataFrame:
         x = np.array(self.x, float)
-        dated = np.round(x * 86_400e3).astype("int64").astype("datetime64[ms]") if self.x_is_date else x
+        dated = as_dates(x) if self.x_is_date else x
         return pd.DataFrame({self.x_name: dated, self.y_name: np.array(self.y, float)})
 
     def with_table(self, frame: pd.DataFrame) -> "Points":

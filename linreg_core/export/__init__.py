@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from linreg_core.errors import InputError
@@ -18,7 +19,7 @@ from linreg_core.export import (
     tfjs,
     tflite,
 )
-from linreg_core.export.precision import require_float32
+from linreg_core.export.precision import require_float32, require_float32_inputs
 from linreg_core.training.model import Model
 from linreg_core.training.run import Run
 
@@ -40,7 +41,12 @@ class Format:
 
 FORMATS = {
     "keras": Format(
-        "Keras", "model.keras", "A Keras 3 model in float64.", keras_file.write, keras_file.SNIPPET
+        "Keras",
+        "model.keras",
+        "For Keras 3.10 or later.",
+        keras_file.write,
+        keras_file.SNIPPET,
+        check=require_float32_inputs,
     ),
     "savedmodel": Format(
         "SavedModel",
@@ -85,6 +91,16 @@ FORMATS = {
         "formula.txt",
         "Paste it into row 2 of a sheet and fill down.",
         formula.write,
+        None,
+        "text",
+        check=formula.write,
+    ),
+    "formula_decimal_comma": Format(
+        "Formula with decimal commas",
+        "formula.txt",
+        "For a sheet that writes 1,5 and puts semicolons between arguments. Paste it into row 2 and fill "
+        "down. Its functions have their English names.",
+        partial(formula.write, decimal=","),
         None,
         "text",
         check=formula.write,
@@ -135,6 +151,15 @@ def check(subject: Model | Run, format: str) -> None:
     if model.origin.get("status") == "diverged" and not chosen.keeps_diverged:
         raise InputError("This run diverged, so it has no model worth keeping. Lower the learning rate.")
     chosen.check(model)
+
+
+def usual_format(model: Model) -> str:
+    """Keras, unless it would change this model's predictions."""
+    try:
+        FORMATS["keras"].check(model)
+    except InputError:
+        return "savedmodel"
+    return "keras"
 
 
 def export(subject: Model | Run, format: str) -> bytes:

@@ -1,5 +1,6 @@
 """What several formats share: metadata, zip archives and CSV that a spreadsheet cannot mistake for code."""
 
+import codecs
 import io
 import json
 import zipfile
@@ -7,6 +8,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from linreg_core.training.model import Model
@@ -40,15 +42,20 @@ def zipped(files: Mapping[str, bytes | str]) -> bytes:
     return buffer.getvalue()
 
 
-def to_csv(frame: pd.DataFrame) -> bytes:
+def to_csv(frame: pd.DataFrame, separator: str = ",", decimal: str = ".") -> bytes:
     """UTF-8 CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     columns = []
     for _, column in frame.items():
         if column.dtype.kind == "M":
             column = column.astype("str")
-        columns.append(pa.array(_as_text(column) if column.dtype.kind == "O" else column, from_pandas=True))
+        cells = pa.array(_as_text(column) if column.dtype.kind == "O" else column, from_pandas=True)
+        if column.dtype.kind == "f" and decimal != ".":
+            cells = pc.replace_substring(cells.cast(pa.string()), ".", decimal)
+        columns.append(cells)
     buffer = io.BytesIO()
-    pyarrow.csv.write_csv(pa.table(columns, names=list(_as_text(frame.columns.to_series()))), buffer)
+    buffer.write(codecs.BOM_UTF8)  # without it Excel reads the file in the system's old code page
+    table = pa.table(columns, names=list(_as_text(frame.columns.to_series())))
+    pyarrow.csv.write_csv(table, buffer, pyarrow.csv.WriteOptions(delimiter=separator))
     return buffer.getvalue()
 
 

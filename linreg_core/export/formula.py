@@ -7,16 +7,17 @@ from linreg_core.errors import InputError
 from linreg_core.training.model import Model
 
 _MAX_LENGTH = 8_192  # Excel's limit
+_FIRST_DAY = "DATE(1970,1,1)"  # a model counts days from here, and a sheet from 1900 or 1904
 
 
 def cell_of(position: int) -> str:
     return (chr(64 + position // 26) if position >= 26 else "") + chr(65 + position % 26) + "2"
 
 
-def write(model: Model) -> bytes:
+def write(model: Model, decimal: str = ".") -> bytes:
     """A blank cell or an unseen category gives #N/A, where a spreadsheet would quietly use 0."""
     basis = model.basis
-    parts, numeric = [_number(model.parameters[0])], []
+    parts, numeric = [_number(model.parameters[0]), *[_FIRST_DAY] * (basis.target.kind == "date")], []
     for position, feature in enumerate(basis.features):
         cell = cell_of(position)
         weights = [
@@ -37,11 +38,15 @@ def write(model: Model) -> bytes:
             f"The formula would be {len(formula):,} characters long, and spreadsheets allow {_MAX_LENGTH:,}. "
             "Use fewer terms or another format."
         )
+    if decimal == ",":
+        pieces = formula.split('"')  # every second piece is inside quotation marks, and so is the user's text
+        pieces[::2] = [piece.translate(str.maketrans(",.", ";,")) for piece in pieces[::2]]
+        formula = '"'.join(pieces)
     return formula.encode()
 
 
 def _powers(feature: Feature, cell: str, weights: list[float]) -> list[str]:
-    value = f"{cell}-DATE(1970,1,1)" if feature.kind == "date" else cell
+    value = f"{cell}-{_FIRST_DAY}" if feature.kind == "date" else cell
     if feature.centre:
         value += f"{'-' if feature.centre > 0 else '+'}{_number(abs(feature.centre))}"
     if len(weights) == 1:

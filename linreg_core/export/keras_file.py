@@ -1,12 +1,14 @@
 """A `.keras` file made only of built-in layers."""
 
+import json
 import tempfile
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import keras
 
-from linreg_core.export.files import metadata
+from linreg_core.export.files import metadata, zipped
 from linreg_core.export.layers import layers_of
 from linreg_core.training.model import Model
 
@@ -14,10 +16,12 @@ SNIPPET = """\
 import keras
 import numpy as np
 
-keras.config.set_floatx("float64")  # or predict() rounds its inputs to float32
 model = keras.saving.load_model("model.keras")
 print(model.predict(np.array([{row}]), verbose=0))
 """
+
+# Recent releases write these options even at their defaults, and earlier ones refuse what they do not know.
+_RECENT_OPTIONS = ("optional", "quantization_config", "ragged")
 
 
 def write(model: Model) -> bytes:
@@ -34,6 +38,11 @@ def write(model: Model) -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.keras")
         keras.Model(inputs, tensors["prediction"], name="linear_regression").save(path)
-        with zipfile.ZipFile(path, "a") as archive:
-            archive.writestr("columns.json", metadata(model))
-        return path.read_bytes()
+        with zipfile.ZipFile(path) as archive:
+            files = {name: archive.read(name) for name in archive.namelist()}
+    config = json.loads(files["config.json"], object_hook=_without_recent_options)
+    return zipped({**files, "config.json": json.dumps(config), "columns.json": metadata(model)})
+
+
+def _without_recent_options(config: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in config.items() if name not in _RECENT_OPTIONS}

@@ -16,6 +16,8 @@ from linreg_core.data.reading import require_settled
 from linreg_core.errors import InputError
 from linreg_core.words import figure
 
+_NEGLIGIBLE = 1e-12  # of the target's range
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -116,18 +118,26 @@ class Equation:
             self.reach = np.nan_to_num(powers / (basis.target.high - basis.target.low))
 
     def numbers(self, parameters: Array) -> Array:
-        """The intercept and coefficients as written, for one model's parameters or a stack of them."""
-        with np.errstate(all="ignore"):
-            return parameters @ self._change.T
+        """The intercept and coefficients as written, for one model's parameters or a stack of them.
 
-    def write(self, parameters: Array) -> str:
-        """Each number gets the digits that hold its term to about 0.1% of the target's range."""
+        One that moves no prediction by more than rounding error is written as 0.
+        """
+        with np.errstate(all="ignore"):
+            numbers = parameters @ self._change.T
+            return np.where(np.abs(numbers) * self.reach < _NEGLIGIBLE, 0.0, numbers)
+
+    def written(self, parameters: Array) -> list[str]:
+        """Each number with the digits that hold its term to about 0.1% of the target's range."""
         numbers = self.numbers(parameters)
         with np.errstate(all="ignore"):
             effects = np.nan_to_num(np.abs(numbers) * self.reach)
-        digits = [min(15, 4 + math.ceil(math.log10(max(effect / 2, 1)))) for effect in effects]
-        text = ""
-        for at in [*range(1, len(numbers)), *([0] if self.basis.intercept else [])]:
-            sign = (" − " if numbers[at] < 0 else " + ") if text else "−" * bool(numbers[at] < 0)
-            text += f"{sign}{figure(abs(numbers[at]), digits[at])}{'·' * bool(at)}{self.labels[at]}"
+        digits = [min(15, 4 + math.ceil(math.log10(max(effect / 2, 1)))) for effect in effects.tolist()]
+        return list(map(figure, numbers.tolist(), digits))
+
+    def write(self, parameters: Array) -> str:
+        written, text = self.written(parameters), ""
+        for at in [*range(1, len(written)), *([0] if self.basis.intercept else [])]:
+            is_negative = written[at].startswith("−")
+            sign = (" − " if is_negative else " + ") if text else "−" * is_negative
+            text += f"{sign}{written[at].removeprefix('−')}{'·' * bool(at)}{self.labels[at]}"
         return f"{self.basis.target.name} = {text}"

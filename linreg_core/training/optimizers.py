@@ -105,6 +105,7 @@ class Optimizer:
     uses: tuple[str, ...] = ()  # the extra settings that the rule reads
     initial_v: float = 0.0
     slows_down: bool = False  # its steps shrink for ever, so even batch noise fades
+    has_bounded_steps: bool = False  # however steep the slope, so the loss cannot run away
     default_rho: float = 0.9
     proximal: bool = False  # the rule applies the penalty, so the gradient leaves it out
     # Given the momentum: the largest stable learning rate times the steepest curvature.
@@ -147,6 +148,7 @@ OPTIMIZERS = {
         adagrad,
         ("v ← v + g²", "w ← w − η·g / √(v + ε)"),
         "Adagrad(learning_rate={learning_rate})",
+        has_bounded_steps=True,
         initial_v=0.1,
         slows_down=True,
     ),
@@ -164,6 +166,7 @@ OPTIMIZERS = {
         ("v ← ρ·v + (1 − ρ)·g²", "w ← w − η·g / √(v + ε)"),
         "RMSprop(learning_rate={learning_rate}, rho={rho})",
         uses=("rho",),
+        has_bounded_steps=True,
     ),
     "adam": Optimizer(
         "Adam",
@@ -171,6 +174,7 @@ OPTIMIZERS = {
         (_AVERAGE, "v ← β₂·v + (1 − β₂)·g²", "w ← w − η·√(1 − β₂ᵗ) / (1 − β₁ᵗ) · m / (√v + ε)"),
         "Adam(learning_rate={learning_rate}, beta_1={beta_1}, beta_2={beta_2})",
         uses=("beta_1", "beta_2"),
+        has_bounded_steps=True,
     ),
     "adamax": Optimizer(
         "Adamax",
@@ -178,6 +182,7 @@ OPTIMIZERS = {
         (_AVERAGE, "v ← max(β₂·v, |g|)", "w ← w − η / (1 − β₁ᵗ) · m / (v + ε)"),
         "Adamax(learning_rate={learning_rate}, beta_1={beta_1}, beta_2={beta_2})",
         uses=("beta_1", "beta_2"),
+        has_bounded_steps=True,
     ),
     "proximal_sgd": Optimizer(
         "Proximal gradient descent",
@@ -194,6 +199,7 @@ OPTIMIZERS = {
         "ResourceApplyProximalAdagrad(var=w.handle, accum=v.handle, lr=rate, l1=l1, l2=l2, grad=g)",
         initial_v=0.1,
         slows_down=True,
+        has_bounded_steps=True,
         proximal=True,
     ),
 }

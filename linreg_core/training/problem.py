@@ -15,7 +15,11 @@ from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.settings import Settings
 from linreg_core.words import count
 
-TOLERANCE = 1e-6  # converged: this share of the target's variance above the minimum, or less
+_TOLERANCE = 1e-6  # converged: this share of the best possible objective above it, or less
+_ROUNDING_OF_SPREAD = 1e-12  # errors this small beside the target's spread are rounding
+_ROUNDING_OF_SIZE = (
+    1e-14  # and so are these beside the target's own size, which matters when it is not centred
+)
 BLOW_UP = 1e6  # diverged: this many times the starting loss or the variance, whichever is larger
 _START_STREAM = 8  # with seed 0 this stream starts the opening line well off in both slope and intercept
 
@@ -103,6 +107,38 @@ class Problem:
                 self.settings.l1 * self.penalised[axes] * np.abs(weights) - pull * weights
             ).sum(-1)
         return height / self.variance
+
+    @cached_property
+    def best(self) -> float:
+        """The lowest possible objective, as a share of the target's variance."""
+        return float(self.objective(self.optimum)) / self.variance
+
+    @cached_property
+    def rounding(self) -> float:
+        """A gap that rounding error alone can leave."""
+        mean_square = float(self.rows[:, -1] @ self.rows[:, -1])
+        return _ROUNDING_OF_SPREAD**2 + _ROUNDING_OF_SIZE**2 * mean_square / self.variance
+
+    @cached_property
+    def tolerance(self) -> float:
+        """The largest gap of a run that has converged."""
+        return max(_TOLERANCE * self.best, self.rounding)
+
+    def gaps_after(self, weights: Array, epochs: Array) -> Array | None:
+        """The gap after each number of further `epochs`. None unless this is plain full-batch descent.
+
+        There the distance along each axis of the bowl shrinks by a fixed factor at every step.
+        """
+        settings = self.settings
+        is_plain = settings.optimizer == "sgd" or (settings.optimizer == "proximal_sgd" and not settings.l2)
+        if not is_plain or settings.l1 or settings.batch_size is not None:
+            return None
+        upper = self.smooth[:-1, :-1]
+        axes, stiffness, _ = np.linalg.svd(upper)
+        heights = (axes.T @ (upper @ (weights - self.optimum))) ** 2
+        factors = (1 - 2 * settings.learning_rate * stiffness**2) ** 2
+        with np.errstate(all="ignore"):
+            return factors ** epochs[:, None] @ heights / self.variance
 
     @cached_property
     def ceiling(self) -> float:

@@ -13,8 +13,8 @@ from linreg_core.errors import InputError
 from linreg_core.training.batches import chunks, steps_an_epoch
 from linreg_core.training.loop import descend
 from linreg_core.training.model import Model
-from linreg_core.training.outcome import Outcome, judge, trial_epochs
-from linreg_core.training.problem import TOLERANCE, Problem
+from linreg_core.training.outcome import Outcome, judge, judge_by_hand, trial_epochs
+from linreg_core.training.problem import Problem
 from linreg_core.training.settings import Settings
 
 
@@ -40,6 +40,11 @@ class Run:
     @property
     def epochs(self) -> int:
         return len(self.weights) - 1
+
+    @property
+    def is_stable(self) -> bool:
+        """It has not diverged, and more epochs would not make it."""
+        return self.outcome.status != "diverged" and self.outcome.reason != "growing"
 
     @cached_property
     def loss(self) -> Array:
@@ -141,13 +146,19 @@ class Training:
     def run(self) -> Run:
         epochs = self.problem.settings.epochs
         log = np.concatenate(self._logs)
-        if len(log) > epochs and self.problem.gap(log[epochs, 0]) > TOLERANCE:
+        if len(log) > epochs and self.problem.gap(log[epochs, 0]) > self.problem.tolerance:
             while not self._diverged and self._take_chunk():
                 pass
             log = np.concatenate(self._logs)
         outcome = judge(self.problem, log[: epochs + 1, 0], log[epochs + 1 :, 0], self._diverged)
         weights, gradients, steps = log[: epochs + 1].transpose(1, 0, 2).copy()
         return Run(self.data, self.problem, weights, gradients, steps, outcome, list(self._notes))
+
+
+def untrained(data: Dataset, settings: Settings) -> Run:
+    """A run of no epochs, whose model is the start: the line that a person has set by hand."""
+    run = Training(data, settings).run()
+    return replace(run, outcome=judge_by_hand(run.problem))
 
 
 def train(data: Dataset, settings: Settings | None = None) -> Run:

@@ -26,7 +26,8 @@ def show_data() -> None:
             st.markdown(f"**{plain(title_of(source))}**", width="stretch")
         else:
             _choose_columns(frame)
-        if st.button("Train on this data", type="primary", icon=":material/play_arrow:"):
+        is_refused = space.open_shelf == "paste" and space.paste_refusal is not None
+        if st.button("Train on this data", type="primary", icon=":material/play_arrow:", disabled=is_refused):
             st.switch_page(navigation.page("train"))
     if isinstance(source, Points):
         drawing.show_canvas(source)

@@ -48,3 +48,8 @@ def mount(key: str, data: bytes, **handlers: Callable[[Any], object]) -> None:
     component = st.components.v2.component("linreg", js=_LOADER, isolate_styles=False)
     callbacks: dict[str, Any] = {f"on_{name}_change": callback(name) for name in handlers}
     component(key=key, data=data, **callbacks)
+
+
+def copy_button(label: str, text: str) -> None:
+    """Streamlit's own is hidden by `client.disableDataExport`, and fails on a plain http:// address."""
+    mount("copy", pack({"kind": "copy", "label": label, "text": text}))

@@ -1,6 +1,6 @@
 """Widgets that mirror the experiment, built from its declared settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,7 @@ class _Binding:
     wording: str
     apply: Callable[[Any], object]
     was_moved: bool = False
+    is_drawn: bool = True  # in this rerun
 
 
 def bound(
@@ -35,7 +36,14 @@ def bound(
     if not is_current or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     bindings[key] = now
-    widget(label, key=key, **options)
+    # The value is also the default, which is all that the browser has whenever it builds the widget anew.
+    widget(label, key=key, **_default(widget, value, options), **options)
+
+
+def _default(widget: Callable[..., Any], value: Any, options: dict[str, Any]) -> dict[str, Any]:
+    if widget is st.selectbox:
+        return {"index": None if value is None else list(options["options"]).index(value)}
+    return {"default" if widget in (st.multiselect, st.segmented_control) else "value": value}
 
 
 def apply_changes() -> None:
@@ -46,6 +54,13 @@ def apply_changes() -> None:
         if value != binding.shown:
             space.attempt(binding.apply, value)
             binding.shown, binding.was_moved = value, True
+        binding.is_drawn = False
+
+
+def forget_undrawn() -> None:
+    """A widget that has left the screen cannot be touched, whatever Streamlit still holds under its key."""
+    space = workspace()
+    space.bindings = {key: binding for key, binding in space.bindings.items() if binding.is_drawn}
 
 
 def button(label: str, action: Callable[..., object], *arguments: Any, **options: Any) -> bool:
@@ -61,9 +76,7 @@ def setting(owner: Any, name: str, apply: Callable[..., object], **options: Any)
         widget, choices = st.selectbox, options.pop("choices", declaration.choices)
         options |= {"options": list(choices), "format_func": choices.get}
     elif declaration.stops is not None:
-        # A value from a link or a sweep may lie between the notches, so it gets one of its own.
-        notches = (*options.pop("stops", declaration.stops), value)
-        stops = sorted({declaration.kind(stop) for stop in notches if stop is not None})
+        stops = [*map(declaration.kind, notches(options.pop("stops", declaration.stops), value))]
         widget, value = st.select_slider, declaration.unset if value is None else value
         options |= {"options": stops + [declaration.unset] * bool(declaration.unset), "format_func": _notch}
     elif declaration.kind is bool:
@@ -79,6 +92,11 @@ def setting(owner: Any, name: str, apply: Callable[..., object], **options: Any)
         apply(**{name: None if new == declaration.unset else new})
 
     bound(widget, options.pop("label", declaration.label), value=value, apply=changed, **options)
+
+
+def notches(stops: Iterable[float], value: float | None) -> list[float]:
+    """A value from a link or a sweep may lie between a slider's stops, so it gets a notch of its own."""
+    return sorted({stop for stop in (*stops, value) if stop is not None})
 
 
 def _notch(value: float | str) -> str:

@@ -4,9 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from linreg_core.export import FORMATS, export
-from linreg_core.export.precision import float32_fault
-from linreg_core.training.model import least_squares
+from linreg_core.export import FORMATS, export, usual_format
 from linreg_core.training.run import Run
 from linreg_core.ui.workspace import workspace
 
@@ -25,11 +23,7 @@ def download_button(label: str, run: Run, format: str, **options: Any) -> None:
     )
 
 
-def keras_caution(run: Run) -> list[str]:
-    """Keras's `predict` rounds its inputs to float32, which no file can prevent."""
-    intercept = run.settings.intercept
-    if cause := workspace().remember(
-        "float32", (run.data, intercept), lambda: float32_fault(least_squares(run.data, intercept))
-    ):
-        return [f'In Keras, call keras.config.set_floatx("float64") before predict(): {cause}.']
-    return []
+def model_button(run: Run) -> None:
+    format = workspace().remember("format", run, lambda: usual_format(run.model))
+    help = f"{FORMATS[format].label}. Export has other formats."
+    download_button("Download model", run, format, type="primary", help=help)

@@ -1,9 +1,11 @@
 """Points edited by hand, on the chart or in a table."""
 
-from dataclasses import replace
+import uuid
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 
 from linreg_core.errors import InputError
@@ -16,7 +18,7 @@ from linreg_core.ui.controls import button
 from linreg_core.ui.scene import grid_along, padded
 from linreg_core.ui.text import plain
 from linreg_core.ui.workspace import workspace
-from linreg_core.words import figure
+from linreg_core.words import count, figure
 
 
 def open_for_editing() -> None:
@@ -35,13 +37,31 @@ def show_panel(points: Points) -> None:
         button("Undo", space.undo_drawing, icon=":material/undo:", disabled=not space.drawings)
         button("Clear", _clear, icon=":material/delete:", disabled=not points.x)
     if (panel := st.expander("Edit in a table", key="points_table", on_change="rerun")).open:
-        # The editor holds changes to the frame that it was given, so each accepted edit starts a new one.
-        edited = panel.data_editor(
-            points.frame(), num_rows="dynamic", hide_index=True, key=f"points.{hash(points)}", height=280
-        )
-        if edited.notna().all(axis=None) and not edited.equals(points.frame()):
-            space.attempt(lambda: _set(points.with_table(edited)))
-            st.rerun()
+        with panel:
+            _show_table(points)
+
+
+@dataclass
+class _Sheet:
+    """Streamlit's editor holds changes to the frame that it was given, so that frame must stay as it is."""
+
+    given: pd.DataFrame
+    edited: pd.DataFrame
+    points: Points  # the complete rows of `edited`
+    key: str = field(default_factory=lambda: f"points.{uuid.uuid4().hex}")
+
+
+def _show_table(points: Points) -> None:
+    space, sheet = workspace(), st.session_state.get("points_sheet")
+    if sheet is None or sheet.points != points or sheet.key not in st.session_state:
+        sheet = st.session_state.points_sheet = _Sheet(points.frame(), points.frame(), points)
+    edited = st.data_editor(sheet.given, num_rows="dynamic", hide_index=True, key=sheet.key, height=280)
+    if not edited.equals(sheet.edited):
+        space.attempt(lambda: _set(points.with_table(edited)))
+        sheet.edited, sheet.points = edited, space.experiment.selection.source
+        st.rerun()
+    if incomplete := int(edited.isna().any(axis=1).sum()):
+        st.caption(f"Left out for now: {count(incomplete, 'row')} with an empty cell.")
 
 
 def show_canvas(points: Points) -> None:

@@ -52,9 +52,8 @@ def diagnostics(evaluation: Evaluation) -> list[Chart]:
     data, residuals, influence = evaluation.run.data, evaluation.residuals, evaluation.influence
     labels, fitted = data.labels(data.train), data.train.y - residuals
     across = axis(data.basis.target, fitted.min(), fitted.max()) | {"title": f"fitted {data.target}"}
-    against_fit = _points(
-        "residuals", "Residuals", fitted, residuals, labels, across, _axis("residual", residuals)
-    )
+    up = _axis("residual" + " in days" * (data.basis.target.kind == "date"), residuals)
+    against_fit = _points("residuals", "Residuals", fitted, residuals, labels, across, up)
     against_fit["series"].append(_series(np.array(across["range"]), np.zeros(2), "ink", "dash"))
 
     shown = thin(_MAX_POINTS, residuals)
@@ -100,10 +99,11 @@ def bands(evaluation: Evaluation) -> Chart | None:
     across = axis(feature, feature.low, feature.high)
     grid = grid_along(across, 150)
     curve = evaluation.run.model.predict_values([grid])
+    middle = evaluation.inference.model.predict_values([grid])
     inner, outer = evaluation.inference.margins([grid])
     seen = (grid >= feature.low) & (grid <= feature.high)
     heights = np.concatenate(
-        [(curve - outer)[seen], (curve + outer)[seen], [data.train.y.min(), data.train.y.max()]]
+        [(middle - outer)[seen], (middle + outer)[seen], [data.train.y.min(), data.train.y.max()]]
     )
     up = axis(data.basis.target, heights.min(), heights.max())
     chart = _points(
@@ -111,7 +111,7 @@ def bands(evaluation: Evaluation) -> Chart | None:
     )
     outline = np.concatenate([grid, grid[::-1]])
     chart["series"] += [
-        _series(outline, np.concatenate([curve - margin, (curve + margin)[::-1]]), role, "band", label)
+        _series(outline, np.concatenate([middle - margin, (middle + margin)[::-1]]), role, "band", label)
         for margin, role, label in (
             (outer, "outer", "prediction (one new row)"),
             (inner, "inner", "confidence (the mean)"),
@@ -122,6 +122,7 @@ def bands(evaluation: Evaluation) -> Chart | None:
 
 def sweep(results: pd.DataFrame, run: Run) -> Chart:
     """Final loss against learning rate. Crosses along the top mark the rates that diverge."""
+    results = results.assign(loss=results.loss.mask(results.diverged))
     losses, start_loss = results.loss.dropna(), max(run.loss[0], run.problem.design.variance())
     top = np.log10(4 * start_loss)
     bottom = np.log10(max(losses.min() if len(losses) else 0, 1e-14 * start_loss))
@@ -136,7 +137,7 @@ def sweep(results: pd.DataFrame, run: Run) -> Chart:
             blown = rates[runs.diverged.to_numpy()]
             series.append(_series(blown, np.full(len(blown), lane), role, "cross") | {"name": label})
     lanes = sum(each["shape"] == "cross" for each in series)
-    series.append(_series(np.empty(0), np.empty(0), "ink", "cross", "diverged"))
+    series.append(_series(np.empty(0), np.empty(0), "ink", "cross", "diverges"))
     across = {
         "title": "learning rate",
         "log": True,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from linreg_core.data.dataset import Dataset
 from linreg_core.training.cost import bytes_needed, seconds_needed
-from linreg_core.training.run import Run, Training
+from linreg_core.training.run import Run, Training, untrained
 from linreg_core.training.settings import Settings
 from linreg_core.ui.capacity import BUDGET, QUEUE
 
@@ -20,7 +20,7 @@ _UNWATCHED_SECONDS = 3  # the page asks for news several times a second, so sile
 class Job:
     """One run, or the runs of a race. `runs` always holds the latest results, finished or not."""
 
-    def __init__(self, data: Dataset, entries: Sequence[Settings]) -> None:
+    def __init__(self, data: Dataset, entries: Sequence[Settings], by_hand: bool = False) -> None:
         self.id = uuid.uuid4().hex[:12]
         self._trainings = [Training(data, settings) for settings in entries]
         problems = [training.problem for training in self._trainings]
@@ -32,7 +32,11 @@ class Job:
         self._watched_at = self._seconds_spent = 0.0
         self._error: Exception | None = None
         self._thread: threading.Thread | None = None
-        self._take_turn(float("inf") if self.expected_seconds < _AT_ONCE_SECONDS else 0)
+        if by_hand:
+            self.runs = [untrained(data, settings) for settings in entries]
+            self.stop()
+        else:
+            self._take_turn(float("inf") if self.expected_seconds < _AT_ONCE_SECONDS else 0)
 
     @property
     def seconds_left(self) -> float:

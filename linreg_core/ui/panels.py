@@ -100,7 +100,7 @@ def _ask_for_news() -> None:
 
 
 def finished_run() -> Run | None:
-    """The current run if its model can be used. Otherwise says why not."""
+    """The current run once it is over, with its verdict unless it has converged."""
     job = workspace().job()
     if not job.is_over:
         show_progress(job)
@@ -110,7 +110,6 @@ def finished_run() -> Run | None:
         show_verdict(run)
     if run.outcome.status == "diverged":
         st.page_link(navigation.page("train"), label="Change the settings", icon=":material/arrow_forward:")
-        return None
     return run
 
 

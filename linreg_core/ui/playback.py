@@ -34,6 +34,7 @@ def single(run: Run, scene: dict[str, Any], view: View) -> dict[str, Any]:
         "numbers": equation.numbers(parameters),
         "spreads": np.linalg.norm(design.factor[1:, :-1], axis=0),
         "variance": design.variance(),
+        "testVariance": design.variance(held_out=True) if run.data.test and np.ptp(run.data.test.y) else None,
         "names": problem.names,
         "weights": run.weights[epochs] if with_weights else None,
         "objective": run.objective[epochs] if run.settings.penalised else None,

@@ -24,7 +24,9 @@ def _current_scene() -> dict[str, Any]:
 def show_run(job: Job) -> None:
     view, is_live, run = workspace().experiment.view, not job.is_over, job.runs[0]
     payload = playback.single(run, _current_scene(), view) | {"id": job.id, "live": is_live}
-    mount("player", pack(payload), view=_change_view, start=_start_at_click, line=_start_at_line)
+    mount(
+        "player", pack(payload), view=_change_view, start=_start_at_click, line=_fit_by_hand, resume=_resume
+    )
 
 
 def show_race(job: Job, labels: list[str]) -> None:
@@ -40,7 +42,9 @@ def show_race(job: Job, labels: list[str]) -> None:
 
 
 def _change_view(view: dict[str, Any]) -> None:
-    workspace().change_view(**{name: value for name, value in view.items() if name != "hidden"})
+    workspace().change_view(
+        **{name: value for name, value in view.items() if name not in ("hidden", "by_hand")}
+    )
 
 
 def _start_at_click(point: list[float], job: Job | None = None) -> None:
@@ -49,7 +53,13 @@ def _start_at_click(point: list[float], job: Job | None = None) -> None:
     axes = playback.landscape_axes(problem, space.experiment.view)
     weights = point_on_slice(problem, axes, np.array(point[: len(axes)], float))
     space.change(start=problem.as_start(weights))
+    space.change_view(by_hand=False)
 
 
-def _start_at_line(ends: list[list[float]]) -> None:
+def _fit_by_hand(ends: list[list[float]]) -> None:
     workspace().change(start=line_through(*ends))
+    workspace().change_view(by_hand=True)
+
+
+def _resume(_: object) -> None:
+    workspace().change_view(by_hand=False)

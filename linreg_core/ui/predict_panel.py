@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from linreg_core.analysis.prediction import predict_table
+from linreg_core.analysis.prediction import predict_table, with_dates
 from linreg_core.data.features import Feature
 from linreg_core.errors import InputError
 from linreg_core.experiment.sources import Upload
@@ -19,7 +19,7 @@ from linreg_core.ui.capacity import HEAVY_BYTES
 from linreg_core.ui.controls import button
 from linreg_core.ui.text import plain, show_notes
 from linreg_core.ui.workspace import workspace
-from linreg_core.words import count, figure
+from linreg_core.words import count
 
 Predictor = Callable[[pd.DataFrame], pd.DataFrame]
 
@@ -67,9 +67,7 @@ def _show_typed(model: Model, predict: Predictor) -> None:
     target = model.basis.target
 
     def written(value: float) -> str:
-        if target.kind == "date" and abs(value) < 700_000:
-            return str(_day(value))
-        return figure(value, 4 + len(str(int(min(abs(value) / model.basis.spread / 100, 1e9)))))
+        return target.write(value, 4 + len(str(int(min(abs(value) / model.basis.spread / 100, 1e9)))))
 
     st.markdown(f"#### {plain(target.name)} ≈ {written(result.prediction)}", anchors=False)
     if pd.notna(result.get("mean_low")):
@@ -116,10 +114,12 @@ def _show_table(upload: Upload, model: Model, predict: Predictor) -> None:
         "predictions", (upload, model), lambda: _predicted(upload, model, predict), heavy
     )
     st.dataframe(table[:_PREVIEW_ROWS], placeholder="", hide_index=True)
+    # Written as the file was, for the spreadsheet that wrote it.
+    separator = ";" if upload.table.separator == ";" or upload.table.decimal == "," else ","
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download predictions",
-            lambda: to_csv(table),
+            lambda: to_csv(table, separator, upload.table.decimal),
             "predictions.csv",
             "text/csv",
             on_click="ignore",
@@ -144,6 +144,7 @@ def _predicted(upload: Upload, model: Model, predict: Predictor) -> tuple[pd.Dat
     }
     result = predict(typed.assign(**categories))
     flagged, unanswered = int(result.extrapolated.sum()), int(result.prediction.isna().sum())
+    result = with_dates(result, model.basis.target)
     while result.columns.isin(cells.columns).any():
         result = result.add_prefix("model_")
     return pd.concat([cells, result], axis=1), flagged, unanswered

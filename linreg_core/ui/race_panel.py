@@ -89,6 +89,7 @@ def show_results(runs: list[Run]) -> None:
                 )
                 if st.button("Use this run", key=f"use.{at}", type="tertiary", width=100):
                     workspace().change(**asdict(run.settings))
+                    workspace().change_view(by_hand=False)
                     st.switch_page(navigation.page("train"))
 
 

@@ -21,16 +21,7 @@ def _p_value(value: float) -> str:
 
 def show_metrics(evaluation: Evaluation) -> None:
     metrics = evaluation.metrics
-    rows = metrics.index[-1][0]
-    model, mean = metrics.loc[(rows, "model")], metrics.loc[(rows, "mean")]
-    target = evaluation.run.data.target
-    st.markdown(
-        plain(
-            f"On {rows.replace(' ', '-')} rows the model misses {target} by {figure(model.mae, 3)} on "
-            "average. "
-        )
-        + f" Always guessing the mean misses by {figure(mean.mae, 3)}."
-    )
+    st.markdown(plain(evaluation.summary))
     table = metrics.map(_written(4)).set_axis(["MSE", "RMSE", "MAE", "R²"], axis=1)
     table["R²"] = [
         f"{round(value, 4) + 0.0:.4f}" if value > -100 else _written(3)(value) for value in metrics.r_squared
@@ -40,7 +31,7 @@ def show_metrics(evaluation: Evaluation) -> None:
         for rows, who in metrics.index
     ]
     show_table(table)
-    if evaluation.run.data.test is None:
+    if not evaluation.run.data.preparation.test_share:
         st.caption(
             "No rows are held out. To test on unseen rows, set Held-out share under More settings on Train."
         )
@@ -49,11 +40,15 @@ def show_metrics(evaluation: Evaluation) -> None:
 def show_findings(evaluation: Evaluation) -> None:
     for kind, message in evaluation.findings:
         st.warning(f"**{kind.capitalize()}.** {plain(message)}", icon=":material/search:")
-    if not evaluation.findings:
-        st.success(
-            "No clear sign of curvature, uneven spread, influential rows, collinearity or overfitting.",
-            icon=":material/check_circle:",
-        )
+    if reassurance := evaluation.diagnosis.reassurance:
+        if evaluation.findings or evaluation.diagnosis.undecided:
+            st.markdown(reassurance)
+        else:
+            st.success(reassurance, icon=":material/check_circle:")
+    if doubt := evaluation.diagnosis.doubt:
+        st.info(doubt, icon=":material/help:")
+    if not evaluation.is_least_squares:
+        st.caption("Except for overfitting, these checks look at the least-squares fit, not at your model.")
 
 
 def show_coefficients(evaluation: Evaluation) -> None:
@@ -98,6 +93,6 @@ def show_inference(evaluation: Evaluation) -> None:
     show_table(pd.DataFrame(summary, ["Whole fit"]))
     st.caption(
         "A small p says that chance alone would rarely give so large a coefficient. Variance inflation "
-        "above 10 says that other terms nearly repeat this one. Lower AIC and BIC are better, among fits "
-        "of the same rows."
+        "above 10 says that other terms nearly repeat this one, which is to be expected among one "
+        "feature's own powers or categories. Lower AIC and BIC are better, among fits of the same rows."
     )

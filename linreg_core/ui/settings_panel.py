@@ -1,21 +1,22 @@
 """The training controls: three in plain view, the rest one click away."""
 
-import math
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
-from linreg_core.analysis.comparison import affordable, good_rate
+from linreg_core.analysis.comparison import affordable, good_rate, sweep_seconds
 from linreg_core.data.dataset import Preparation
 from linreg_core.declared import declarations
 from linreg_core.errors import InputError
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
 from linreg_core.training.settings import Settings
-from linreg_core.ui.controls import button, setting
-from linreg_core.ui.workspace import workspace
+from linreg_core.ui.controls import button, notches, setting
+from linreg_core.ui.workspace import queued, workspace
 from linreg_core.words import figure
 
+_QUICK_SECONDS = 0.12
 _IN_PLAIN_VIEW = ("optimizer", "learning_rate", "epochs")
 _EXTRAS = {name for optimizer in OPTIMIZERS.values() for name in optimizer.uses}
 
@@ -96,17 +97,19 @@ def _reset() -> None:
 def _apply_good_rate() -> None:
     space = workspace()
     data = space.dataset()
-    space.change(learning_rate=good_rate(data, affordable(data, space.experiment.settings, optimizers=1)))
+    tried = affordable(data, space.experiment.settings, optimizers=1)
+    heavy = "Trying 32 rates" if sweep_seconds(data, tried, optimizers=1) > _QUICK_SECONDS else None
+    queued(heavy, lambda: space.change(learning_rate=good_rate(data, tried)))
 
 
 def _stable_range(problem: Problem | None) -> str:
-    """A sentence, and a bar that lines up with the slider's logarithmic track."""
+    """A sentence, and a bar that lines up with the slider's notches."""
     if problem is None:
         return '<span class="lab-stable"></span>'
     if (limit := problem.stable_rate) is None:
         return '<span class="lab-stable">No fixed stability limit</span>'
-    stops = declarations(Settings)["learning_rate"].stops or ()
-    share = min(1.0, max(0.0, math.log(limit / stops[0]) / math.log(stops[-1] / stops[0])))
+    stops = notches(declarations(Settings)["learning_rate"].stops or (), problem.settings.learning_rate)
+    share = np.interp(np.log(limit), np.log(stops), np.linspace(0, 1, len(stops)))
     batch = " with all rows" * (problem.settings.batch_size is not None)
     return (
         f'<span class="lab-stable"><i style="--stable:{share:.1%}"></i>Stable below '

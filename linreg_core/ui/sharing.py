@@ -11,6 +11,8 @@ from linreg_core.experiment.document import check_savable, save_experiment
 from linreg_core.experiment.experiment import HIDEABLE, Experiment
 from linreg_core.experiment.links import fits_in_link, from_query, to_query
 from linreg_core.experiment.sources import is_private
+from linreg_core.ui.components import copy_button
+from linreg_core.ui.controls import button
 from linreg_core.ui.text import plain
 from linreg_core.ui.workspace import workspace
 
@@ -45,11 +47,17 @@ def write_address() -> None:
 
 def share_button(path: str = "") -> None:
     """`path` is the page's own part of the address."""
-    if st.button("Share", icon=":material/share:"):
+    button("Share", _set_sharing, True, icon=":material/share:")
+    # A dialog lasts for one run of the page, and a long training job runs the page again and again.
+    if workspace().is_sharing:
         _share_dialog(path)
 
 
-@st.dialog("Share this experiment", width="large")
+def _set_sharing(is_sharing: bool = False) -> None:
+    workspace().is_sharing = is_sharing
+
+
+@st.dialog("Share this experiment", width="large", on_dismiss=_set_sharing)
 def _share_dialog(path: str) -> None:
     experiment = workspace().experiment
     details, picture = st.columns([3, 2], gap="medium")
@@ -74,16 +82,16 @@ def _share_dialog(path: str) -> None:
     link = f"{address}?{urlencode(to_query(shared, include) | ({'embed': 'true'} if embed else {}))}"
     with link_place:
         st.code(link, language=None, wrap_lines=True, height=140 if len(link) > 300 else "content")
+        copy_button("Copy link", link)
         if urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"):
             st.caption(
                 "This address works only on this computer. To share with a class, see docs/hosting.md."
             )
     if len(link) <= _QR_CHARACTERS:
-        picture.image(
-            segno.make_qr(link).svg_data_uri(scale=8, light="#fff", border=3),
-            width="stretch",
-            alt="QR code of the link",
+        code = workspace().remember(
+            "qr", link, lambda: segno.make_qr(link).svg_data_uri(scale=8, light="#fff", border=3)
         )
+        picture.image(code, width="stretch", alt="QR code of the link")
     else:
         picture.caption("This link is too long for a QR code that a phone could read.")
 

@@ -20,6 +20,7 @@ def show_app() -> None:
     current = st.navigation(
         [navigation.page(name) for name in navigation.ICONS], position="hidden" if is_bare else "top"
     )
+    space.turn_to(current.title)
     if not st.context.is_embedded:
         st.logo(str(STATIC / "logo.svg"), size="large")
     st.html(PAGE_STYLE)
@@ -38,6 +39,7 @@ def show_app() -> None:
             current.run()
         except InputError as error:
             panels.show_obstacle(error)
+    controls.forget_undrawn()
 
 
 show_app()

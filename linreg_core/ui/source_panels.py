@@ -27,7 +27,7 @@ _BASIC = ("points", "noise", "slope", "intercept", "seed")
 def show_source() -> None:
     space = workspace()
     source = space.experiment.selection.source
-    shelf = "paste" if space.is_pasting else shelf_of(source)
+    shelf = space.open_shelf
     shelves = [name for name in _LABELS if name != "file" or name in space.shelves]
     bound(
         st.segmented_control,
@@ -66,16 +66,22 @@ def _switch(shelf: str | None) -> None:
 
 
 def _paste_panel() -> None:
-    with st.form("paste", border=False):
-        cells = st.text_area(
-            "Cells", placeholder="Copy cells in a spreadsheet, with their headings, and paste them here."
-        )
-        if st.form_submit_button("Use these cells"):
-            content = cells.encode()
-            uploads.in_turn(
-                content, lambda: workspace().attempt(uploads.use_upload, "pasted cells", content, {}, True)
-            )
-            st.rerun()
+    space = workspace()
+    hint = "Copy cells in a spreadsheet, with their headings, and paste them here."
+    bound(st.text_area, "Cells", "cells", space.pasted_text, _use_cells, placeholder=hint)
+    st.button("Use these cells")  # the cells are sent on leaving the box, by this button or any other way
+    if space.paste_refusal:
+        st.error(plain(space.paste_refusal), icon=":material/error:")
+
+
+def _use_cells(text: str) -> None:
+    space, content = workspace(), text.encode()
+    space.pasted_text, space.paste_refusal = text, None
+    try:
+        if text.strip():
+            uploads.in_turn(content, lambda: uploads.use_upload("pasted cells", content, {}, pasted=True))
+    except InputError as error:
+        space.paste_refusal = str(error)
 
 
 def _generator_panel(recipe: Recipe) -> None:

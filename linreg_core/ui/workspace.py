@@ -45,11 +45,24 @@ class Workspace:
         self.broken_link: str | None = None
         self.linked_source: Source | None = None  # private data that came in the link itself
         self.is_pasting = False  # the paste box is open, whatever data is in use
+        self.pasted_text = ""
+        self.paste_refusal: str | None = None  # why that text is not the data in use
+        self.page = ""
+        self.is_sharing = False
         self.last_edit = 0  # the browser's number for its latest change to the drawn points
         self.to_predict: Upload | None = None
         self.saved_model: tuple[str, Model] | None = None  # its file name, and the model
         self.bindings: dict[str, Any] = {}
         self._remembered: dict[str, tuple[Hashable, Any]] = {}
+
+    @property
+    def open_shelf(self) -> str:
+        return "paste" if self.is_pasting else shelf_of(self.experiment.selection.source)
+
+    def turn_to(self, page: str) -> None:
+        """Each page has widgets of its own, even where they show the same setting under the same key."""
+        if page != self.page:
+            self.page, self.bindings, self.is_sharing = page, {}, False
 
     def change(self, **settings: Any) -> None:
         start = self.experiment.settings.start
@@ -107,11 +120,14 @@ class Workspace:
 
         `heavy` describes work that must wait its turn.
         """
-        if name not in self._remembered or self._remembered[name][0] != key:
+        if not self.remembers(name, key):
             self.forget(name)
             queued(heavy, lambda: self._remembered.update({name: (key, compute())}))
         result: T = self._remembered[name][1]
         return result
+
+    def remembers(self, name: str, key: Hashable) -> bool:
+        return name in self._remembered and self._remembered[name][0] == key
 
     def forget(self, name: str) -> None:
         _, old = self._remembered.pop(name, (None, None))
@@ -153,7 +169,8 @@ class Workspace:
 
     def job(self) -> Job:
         data, settings = self.dataset(), self.experiment.settings
-        return self.remember("job", (data, settings), lambda: Job(data, [settings]))
+        by_hand = self.experiment.view.by_hand
+        return self.remember("job", (data, settings, by_hand), lambda: Job(data, [settings], by_hand))
 
     def race(self) -> Job:
         data, racers = self.dataset(), self.experiment.racers

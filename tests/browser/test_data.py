@@ -1,5 +1,6 @@
 import io
 import re
+import zipfile
 
 import keras
 import numpy as np
@@ -61,6 +62,23 @@ def test_pasted_cells_with_an_ambiguous_column_ask_once(visit):
     page.locator("[class*=st-key-answer] button", has_text="1200").click()
     expect(page.locator("[data-chart=scatter]")).to_be_visible()
     assert train(page).startswith("y = 1200·x")
+
+
+@pytest.mark.parametrize("pause", [0, 150])
+def test_cells_in_the_paste_box_are_trained_on_or_refused_but_never_dropped(visit, pause):
+    page = visit("/data")
+    source(page, "Paste")
+    cells, button = page.get_by_label("Cells"), page.get_by_role("button", name="Train on this data")
+    cells.fill("a\tb\n")
+    button.click(delay=pause)
+    expect(page.get_by_role("alert")).to_contain_text("no rows of data")
+    expect(cells).to_have_value("a\tb\n")
+    for slope, leave in ((3, button), (5, page.get_by_role("link", name="Train"))):
+        cells.fill(f"a\tb\n2\t{2 * slope}\n5\t{5 * slope}\n6\t{6 * slope}\n")
+        box = leave.bounding_box()
+        page.mouse.click(box["x"] + 30, box["y"] + 15, delay=pause)
+        assert final_equation(page) == f"b = {slope}·a + 0"
+        go(page, "Data")
 
 
 def test_the_sheet_picker_starts_on_a_table(visit):
@@ -184,6 +202,52 @@ def test_evaluate_names_rows_and_predicts_for_a_table_and_a_saved_model(visit):
     expect(page.get_by_text("z ≈ 100")).to_be_visible()
 
 
+def test_predictions_follow_the_files_decimal_mark_and_give_dates(visit):
+    page = visit("/data")
+    upload(page, "bloom.csv", b"height;day\n0,5;2024-04-01\n1,5;2024-04-11\n2,5;2024-04-21\n3,5;2024-05-01\n")
+    expect(page.get_by_role("combobox", name="Target")).to_have_value("height")
+    go(page, "Evaluate")
+    expect(page.get_by_text("height ≈")).to_be_visible()
+    upload(page, "new.csv", b"cost;day\n1,25;2024-04-03\n2,5;2024-04-20\n")
+    content = download(page, "Download predictions")
+    table = pd.read_csv(io.BytesIO(content), sep=";", decimal=",")
+    assert b"." not in content and [*table.cost, *table.prediction] == pytest.approx([1.25, 2.5, 0.7, 2.4])
+
+    go(page, "Data")
+    page.get_by_role("combobox", name="Target").click()
+    page.get_by_role("option", name="day").click()
+    expect(page.get_by_text('"day" is a date')).to_be_visible()
+    go(page, "Evaluate")
+    expect(page.get_by_text("day ≈ 2024-04-16")).to_be_visible()
+    upload(page, "heights.csv", b"n,height\n1,0.7\n2,2.4\n")
+    expect(page.get_by_text("heights.csv: 2 rows")).to_be_visible()
+    assert list(pd.read_csv(io.BytesIO(download(page, "Download predictions"))).prediction) == [
+        "2024-04-03",
+        "2024-04-20",
+    ]
+
+
+def test_timestamps_download_in_a_format_that_keeps_their_digits(visit):
+    page = visit("/data")
+    upload(
+        page, "log.csv", ("t,y\n" + "".join(f"{1_700_000_000 + 7 * n},{n * n}\n" for n in range(9))).encode()
+    )
+    expect(page.get_by_text("9 rows, 2 columns")).to_be_visible()
+    train(page)
+    assert "saved_model.pb" in zipfile.ZipFile(io.BytesIO(download(page, "Download model"))).namelist()
+    go(page, "Export")
+    expect(page.get_by_role("alert")).to_contain_text("rounds its inputs")
+
+
+def test_a_diverged_run_offers_its_history_and_log(visit):
+    page = visit(link(Experiment(settings=lr.Settings(learning_rate=1.5, epochs=10)), "/export"))
+    formats = page.get_by_test_id("stRadio")
+    expect(formats.get_by_role("radio")).to_have_count(2)
+    assert zipfile.is_zipfile(io.BytesIO(download(page, "Download TensorBoard log")))
+    formats.get_by_text("Training history").click()
+    assert pd.read_csv(io.BytesIO(download(page, "Download Training history"))).loss.is_monotonic_increasing
+
+
 def test_every_format_downloads(visit):
     page = visit("/export")
     for each in FORMATS.values():
@@ -197,7 +261,20 @@ def test_points_can_be_typed_in_a_table(visit):
     page.get_by_text("Edit in a table").click()
     grid = page.locator(".st-key-points_table .dvn-scroller")
     page.wait_for_timeout(500)
-    grid.dblclick(position={"x": grid.bounding_box()["width"] - 40, "y": 88})
-    page.locator(".gdg-input").fill("7")
-    page.keyboard.press("Enter")
+    width = grid.bounding_box()["width"]
+
+    def enter(x, row, text):
+        grid.dblclick(position={"x": x, "y": 18 + 35 * row})
+        page.locator(".gdg-input").fill(text)
+        page.keyboard.press("Enter")
+
+    enter(width - 40, 2, "7")
     expect(player(page)).to_contain_text("y = 6·x − 5")
+    grid.click(position={"x": 100, "y": 18 + 35 * 3})  # adds a blank row
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("1 row with an empty cell")).to_be_visible()
+    enter(width - 40, 2, "4")
+    expect(player(page)).to_contain_text("y = 3·x − 2")
+    enter(100, 3, "3")
+    enter(width - 40, 3, "10")
+    expect(player(page)).to_contain_text("y = 4.5·x − 4")

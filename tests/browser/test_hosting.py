@@ -51,6 +51,19 @@ def test_a_link_and_a_reload_reproduce_the_experiment(visit):
     assert urlsplit(share(page).inner_text()).path == "/compare"
 
 
+def test_copy_works_without_the_clipboard_interface_that_plain_http_lacks(visit):
+    page = visit()
+    page.evaluate("delete Navigator.prototype.clipboard")
+    url = share(page).inner_text()
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.get_by_text("Copied")).to_be_visible()
+    page.keyboard.press("Escape")
+    go(page, "Data")
+    page.get_by_role("radio", name="Paste").click()
+    page.get_by_label("Cells").press("ControlOrMeta+v")
+    expect(page.get_by_label("Cells")).to_have_value(url)
+
+
 def test_a_teacher_hides_controls_and_embeds(visit):
     page = visit()
     code = share(page)

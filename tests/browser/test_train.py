@@ -10,7 +10,7 @@ from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment, Selection, View
 from linreg_core.experiment.sources import Sample
-from tests.support.browser import PHONE, download, final_equation, go, link, player, retrain
+from tests.support.browser import PHONE, download, final_equation, go, link, player, retrain, share
 
 DEFAULT = lr.Dataset(lr.generate(), "y", ["x"])
 LONG = Experiment(Selection(Recipe(200_000)), lr.Settings(learning_rate=0.001, epochs=3_000, batch_size=1))
@@ -162,10 +162,101 @@ def test_fit_by_hand_then_let_the_optimizer_go_on(visit):
     page.wait_for_timeout(700)
     assert float(loss.inner_text()) < float(before) / 2
     by_hand = page.locator(".lab-equation").inner_text()
-    page.get_by_role("button", name="Let the optimizer go on").click()
+    retrain(page, page.get_by_role("button", name="Let the optimizer go on").click)
     assert final_equation(page) == lr.train(DEFAULT).model.equation()
     player(page).press("Home")
     assert page.locator(".lab-equation").inner_text() == by_hand
+
+
+def downloaded_line(page, folder):
+    (folder / "model.keras").write_bytes(download(page, "Download model"))
+    at_zero, at_one = (
+        keras.saving.load_model(folder / "model.keras")(np.array([[0.0], [1.0]])).numpy().ravel()
+    )
+    return [at_one - at_zero, at_zero]
+
+
+def written_line(page):
+    text = page.locator(".lab-equation").inner_text().replace("−", "-").replace(" ", "")
+    return [float(number) for number in re.findall(r"-?\d[\d.]*", text)]
+
+
+def test_by_hand_the_verdict_download_and_link_are_of_the_line_drawn(visit, tmp_path):
+    page = visit()
+    retrain(page, page.get_by_role("button", name="Fit by hand").click)
+    for key in ("ArrowUp", "ArrowRight", "ArrowLeft", "ArrowDown", "ArrowUp"):
+        retrain(page, lambda key=key: page.locator(".lab-handle").last.press(key))
+    expect(page.get_by_text("This line is set by hand")).to_be_visible()
+    expect(page.get_by_text("Converged")).to_have_count(0)
+    line = written_line(page)
+    assert downloaded_line(page, tmp_path) == pytest.approx(line, rel=1e-3)
+    drawn = chart(page, "fit").locator(".lab-plot").evaluate("plot => plot.data.find(t => t.name == 'model')")
+    assert np.diff(drawn["y"])[0] / np.diff(ranges(page, "fit")[0])[0] == pytest.approx(line[0], rel=1e-3)
+    page.reload()
+    expect(page.locator(".lab-handle")).to_have_count(2)
+    assert written_line(page) == line
+
+    page.get_by_role("button", name="More settings").click()
+    retrain(page, page.get_by_role("button", name="Reset settings").click)
+    expect(page.locator(".lab-handle")).to_have_count(0)
+    expect(page.get_by_text("Converged at epoch")).to_be_visible()
+
+
+def test_epochs_read_the_same_on_train_and_compare(visit):
+    page = visit()
+    epochs = page.get_by_role("slider", name="Epochs")
+    for shown, there, ready in (("200", "Compare", "Use this run"), ("300", "Train", "Download model")):
+        expect(epochs).to_have_attribute("aria-valuetext", shown)
+        go(page, there)
+        expect(page.get_by_role("button", name=ready).first).to_be_visible()
+        expect(epochs).to_have_attribute("aria-valuetext", shown)
+        retrain(page, press(page, "Epochs", "ArrowRight"))
+
+
+def test_each_r_squared_stands_beside_its_own_loss(visit):
+    selection = Selection(Sample("penguins"), "body_mass_g", ("bill_length_mm",), Preparation(test_share=0.2))
+    page = visit(link(Experiment(selection)))
+    player(page).press("End")
+    scores = lr.evaluate(lr.train(selection.dataset(selection.source.frame()))).metrics.r_squared
+    shown = dict(
+        zip(*(page.locator(f".lab-headline {tag}").all_inner_texts() for tag in ("dt", "dd")), strict=True)
+    )
+    assert list(shown)[1:] == ["loss", "R²", "held-out loss", "held-out R²"]
+    assert [shown["R²"], shown["held-out R²"]] == [f"{value:.3f}" for value in scores[:, "model"]]
+
+
+def test_share_stays_open_during_a_long_run(visit):
+    page = visit(link(LONG))
+    code, progress = share(page), page.get_by_text("Training: epoch")
+    for _ in range(4):
+        expect(progress).not_to_have_text(progress.inner_text())
+    expect(code).to_be_visible(timeout=1_000)
+    page.keyboard.press("Escape")
+    for _ in range(2):
+        expect(progress).not_to_have_text(progress.inner_text())
+    expect(code).to_have_count(0)
+
+
+def test_a_finger_reaches_all_of_the_rates_handle(visit):
+    page = visit(device=PHONE)
+    player(page).wait_for()
+    covered = """(input) => {
+      const slider = input.closest("[data-testid=stSlider]");
+      const { x, y, width, height } = input.parentElement.parentElement.getBoundingClientRect();
+      const touched = [0, 0.25, 0.5, 0.75, 1, 1.3].map((down) => document.elementFromPoint(x + width / 2, y + down * height));
+      return touched.filter((each) => !slider.contains(each)).length;
+    }"""
+    assert page.get_by_role("slider", name="Learning rate").evaluate(covered) == 0
+    retrain(page, page.get_by_role("button", name="Find a good rate").tap)
+
+
+def test_the_sweep_uses_trains_scaling_and_batches(visit):
+    settings = lr.Settings(learning_rate=0.01, epochs=30, batch_size=64, scaling="standardize")
+    page = visit(link(Experiment(Selection(preparation=Preparation(5)), settings), "/compare"))
+    expect(page.get_by_text("batches of 64, and scaling set to standardize")).to_be_visible()
+    expect(chart(page, "sweep").locator(".trace").first).to_be_attached()
+    crosses = "plot => [...plot.data.find(t => t.mode == 'markers' && t.text?.[0] == 'Gradient descent').x]"
+    assert 0.5 in chart(page, "sweep").locator(".lab-plot").evaluate(crosses)
 
 
 def test_this_step_follows_the_scrubber(visit):

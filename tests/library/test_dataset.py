@@ -141,6 +141,27 @@ def test_held_out_rows_do_not_reach_the_fit_or_the_scaling():
     assert np.array_equal(lr.train(data).loss, fit(changed, ["x"], degree=2, test_share=0.3).loss)
 
 
+@pytest.mark.parametrize("rare", ["a", "m", "z"])  # the would-be baseline, a middle level and the last
+def test_a_level_seen_only_in_held_out_rows_is_named_and_not_predicted(rare):
+    frame = BASE.assign(kind=["b", "p", "x"] * 10)
+    frame["y"] += 20 * (frame.kind == "p")
+    split = lr.Dataset(frame, "y", ["x"], test_share=0.3)
+    frame.loc[lost := split.labels(split.test)[0], "kind"] = rare
+    run = fit(frame, ["x", "kind"], test_share=0.3)
+    oracle = smf.ols("y ~ x + kind", frame.loc[split.labels(split.train)]).fit()
+    known = frame.loc[split.labels(split.test)[1:]]
+    np.testing.assert_allclose(run.model.coefficients, oracle.params.iloc[[3, 1, 2]])
+    assert run.test_loss[-1] == pytest.approx(np.mean((oracle.predict(known) - known.y) ** 2))
+    assert any("unseen" in note and f'"{rare}"' in note for note in run.notes)
+    assert not any("Dropped" in note for note in run.notes)
+    assert np.isnan(lr.evaluate(run).predict(frame).prediction[lost])
+
+
+def test_held_out_rows_that_are_all_unseen_leave_none_to_test_on():
+    run = fit(BASE.assign(name=[f"n{at}" for at in range(30)]), ["name"], test_share=0.1)
+    assert run.test_loss is None and "Left out 3 held-out rows" in run.notes[0]
+
+
 def test_editing_the_frame_later_does_not_change_the_dataset():
     frame = BASE.copy()
     data = lr.Dataset(frame, "y", ["x"])

@@ -6,6 +6,7 @@ from sklearn import metrics
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import linreg_core as lr
+from linreg_core.analysis.prediction import with_dates
 
 FRAME = lr.generate(90, features=2, correlation=0.6, seed=3) + 0.5
 
@@ -82,11 +83,62 @@ def test_findings_tell_anscombes_sets_apart():
     assert "Row 2 is an outlier" in third.message and "Row 7 stands alone" in fourth.message
 
 
-@pytest.mark.parametrize(("points", "features"), [(20, 1), (60, 3), (500, 1), (500, 8), (30_000, 2)])
-def test_findings_stay_quiet_on_clean_data(points, features):
-    for seed in range(25):
-        assert not kinds(lr.generate(points, features=features, seed=seed), test_share=0.2), seed
+@pytest.mark.parametrize(
+    ("points", "features", "options"),
+    [(12, 1, {}), (20, 1, {}), (20, 1, {"degree": 3}), (60, 3, {"test_share": 0.2}), (500, 8, {})],
+)
+def test_at_most_one_clean_data_set_in_twenty_gets_a_finding(points, features, options):
+    alarms = [
+        bool(kinds(lr.generate(points, features=features, seed=seed), **options)) for seed in range(400)
+    ]
+    assert np.mean(alarms) <= 0.05
     assert not kinds(lr.generate(points, noise=0, features=features))
+
+
+def with_outlier(points, seed):
+    frame = lr.generate(points, seed=seed)
+    frame.loc[0, "y"] += 6 * 0.1 * (-1) ** seed
+    return frame
+
+
+def test_nine_in_ten_six_sigma_outliers_are_found_in_twenty_rows():
+    found = [bool(kinds(with_outlier(20, seed)) & {"outlier", "influential row"}) for seed in range(300)]
+    assert np.mean(found) >= 0.9
+
+
+def diagnosis(frame, **options):
+    return lr.evaluate(lr.train(lr.Dataset(frame, "y", frame.columns.drop("y"), **options))).diagnosis
+
+
+@pytest.mark.parametrize(
+    ("check", "rows", "faulty"),
+    [
+        ("curvature", 24, lambda rows, seed: lr.generate(rows, seed=seed, curvature=0.4)),
+        ("uneven spread", 77, lambda rows, seed: lr.generate(rows, seed=seed, noise_growth=0.55)),
+        ("outliers", 15, with_outlier),
+    ],
+)
+def test_an_all_clear_needs_enough_rows_to_find_a_plain_fault(check, rows, faulty):
+    assert check in diagnosis(lr.generate(rows - 1)).undecided
+    assert check in diagnosis(lr.generate(rows)).cleared
+    assert np.mean([check in diagnosis(faulty(rows, seed)).cleared for seed in range(200)]) <= 0.2
+
+
+def test_only_checks_that_were_made_are_cleared():
+    plain = diagnosis(lr.generate())
+    assert plain.reassurance == "No clear sign of curvature, uneven spread, outliers or influential rows."
+    assert not plain.doubt and "overfitting" in diagnosis(lr.generate(), test_share=0.2).cleared
+    few = diagnosis(lr.generate(4), test_share=0.25)
+    assert not few.reassurance and few.doubt.startswith("Too few rows to tell")
+
+
+def test_collinearity_agrees_with_the_variance_inflation_in_the_table():
+    longley = lr.load_sample("longley").rename(columns={"employment": "y"})
+    [finding] = diagnosis(longley).findings
+    assert finding.kind == "collinearity" and "up to 1789" in finding.message
+    twins = lr.generate(200).assign(a=["p", "q"] * 100, b=["r", "s"] * 99 + ["s", "s"])
+    assert '"a", "b"' in diagnosis(twins).findings[-1].message
+    assert "collinearity between features" in diagnosis(lr.generate(features=2) + 50, degree=3).cleared
 
 
 @pytest.mark.parametrize(
@@ -107,11 +159,14 @@ def test_each_fault_is_found(recipe, options, kind):
 def test_prediction_keeps_every_row_and_says_what_is_wrong_with_it():
     run = lr.train(lr.Dataset(lr.load_sample("penguins"), "body_mass_g", ["flipper_length_mm", "species"]))
     rows = pd.DataFrame(
-        {"species": ["Gentoo", "Emperor", "Adelie", "Adelie"], "flipper_length_mm": [210, 210, None, 900]}
+        {
+            "species": ["Gentoo", "Emperor", *["Adelie"] * 5],
+            "flipper_length_mm": [210, 210, None, 231.1, 171.9, 231, 172],
+        }
     )
     result = lr.evaluate(run).predict(rows)
-    assert list(result.prediction.notna()) == [True, False, False, True]
-    assert list(result.extrapolated) == [False, False, False, True]
+    assert list(result.prediction.notna()) == [True, False, False, True, True, True, True]
+    assert list(result.extrapolated) == [False, False, False, True, True, False, False]
     assert result.note[0] == "" and "not seen" in result.note[1] and "missing" in result.note[2]
 
 
@@ -121,3 +176,25 @@ def test_coefficients_are_read_out_in_the_datas_units():
     )
     readings = lr.evaluate(lr.train(lr.Dataset(frame, "rent", ["rooms", "town"]))).coefficients.reading
     assert "200 more rent" in readings["rooms"] and "50 less rent than a" in readings["town = b"]
+
+
+def test_a_date_target_is_read_out_as_dates_and_days():
+    sown = pd.DataFrame(
+        {"altitude": [0, 100, 200, 300], "bloom": ["2024-04-01", "2024-04-04", "2024-04-07", "2024-04-10"]}
+    )
+    evaluation = lr.evaluate(
+        lr.train(lr.Dataset(sown.astype({"bloom": "datetime64[s]"}), "bloom", ["altitude"]))
+    )
+    intercept, slope = evaluation.coefficients.reading
+    assert "is 2024-04-01 where" in intercept and "0.03 days later" in slope
+    assert evaluation.summary.endswith("misses by 3 days.")
+    table = evaluation.predict(pd.DataFrame({"altitude": [230, None, 1e12]}))
+    dated = with_dates(table, evaluation.run.model.basis.target)
+    assert dated.prediction[0] == dated.mean_low[0] == "2024-04-08" and dated.prediction[1:].isna().all()
+
+
+def test_intervals_are_centred_on_the_exact_fit():
+    data = lr.Dataset(FRAME, "y", ["x1"])
+    barely = lr.train(data, lr.Settings(epochs=lr.train(data).outcome.converged_at))
+    expected = lr.evaluate(lr.train(data)).predict(FRAME)
+    np.testing.assert_allclose(lr.evaluate(barely).predict(FRAME).mean_low, expected.mean_low, rtol=1e-12)

@@ -1,8 +1,10 @@
 """Each format is loaded by the page's own snippet, in its real runtime, in a process without our package."""
 
+import codecs
 import io
 import json
 import os
+import re
 import runpy
 import shutil
 import subprocess
@@ -13,14 +15,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 import openpyxl
 import pandas as pd
 import pytest
 
 import linreg_core as lr
-from linreg_core.export import FORMATS, script, snippet
+from linreg_core.export import FORMATS, script, snippet, usual_format
 from linreg_core.export.files import to_csv
-from linreg_core.export.graph import graph_as_dot
+from linreg_core.export.graph import graph_as_dot, predict_function
 from linreg_core.training.optimizers import OPTIMIZERS
 
 TESTS = Path(__file__).parents[1]
@@ -29,7 +32,7 @@ FAR = pd.DataFrame({"x": 1e9 + np.arange(0, 30, 0.7)}).assign(y=lambda f: np.sqr
 
 # Run after the snippet, which has loaded `model`.
 PREDICT = {
-    "keras": "out = model.predict(X, verbose=0)",
+    "keras": "out = model.predict_on_batch(X)",
     "savedmodel": "out = model.signatures['serving_default'](inputs=tf.constant(X))['output_0'].numpy()",
     "onnx": "out = model.run(None, {'inputs': X})[0]",
     "tflite": "runner = model.get_signature_runner(); [out] = runner(inputs=X.astype('float32')).values()",
@@ -42,6 +45,7 @@ def runs(mixed):
         "mixed": lr.train(lr.Dataset(mixed, "@y", mixed.columns[:3], degree=2, test_share=0.2)),
         "origin": lr.train(lr.Dataset(mixed, "@y", mixed.columns[[2, 0]]), lr.Settings(intercept=False)),
         "years": lr.train(lr.Dataset(YEARS, "y", ["year"], degree=8)),
+        "dated": lr.train(lr.Dataset(mixed, "when", ["@y"])),
         "far": lr.train(lr.Dataset(FAR, "y", ["x"], degree=2)),
     }
 
@@ -63,7 +67,7 @@ def raw_matrix(run):
 def assert_predicts(run, predictions, tolerance):
     frame = run.data.frame
     error = np.abs(np.ravel(predictions) - run.model.predict(frame)).max()
-    assert error <= tolerance * frame[run.data.target].std()
+    assert error <= tolerance * run.data.train.y.std()
 
 
 def fresh_python(code, folder):
@@ -81,7 +85,7 @@ def save(run, format, folder):
 
 @pytest.mark.parametrize("format", PREDICT)
 def test_tensor_formats_predict_from_raw_values(runs, format, tmp_path):
-    chosen = {name: run for name, run in runs.items() if (name, format) != ("far", "tflite")}
+    chosen = {name: run for name, run in runs.items() if name != "far" or format not in ("tflite", "keras")}
     code = "import os, numpy as np\n"
     for name, run in chosen.items():
         save(run, format, tmp_path / name)
@@ -128,9 +132,70 @@ def test_float32_formats_refuse_what_they_cannot_hold(runs, format):
         lr.export(runs["far"].model, format)
 
 
-def test_the_formula_computes_in_libreoffice(runs, tmp_path):
+def test_keras_is_refused_where_predict_would_round_the_inputs_too_far(runs):
+    with pytest.raises(lr.InputError, match=r'rounds its inputs.*"x" is near 1e9'):
+        lr.export(runs["far"].model, "keras")
+    week = pd.DataFrame({"day": pd.date_range("2024-05-01", periods=7), "y": [1, 2, 4, 5, 7, 8, 9]})
+    harmless = [lr.Dataset(week, "y", ["day"]), lr.Dataset(lr.generate(intercept=1e9), "y", ["x"])]
+    formats = [usual_format(lr.least_squares(data)) for data in (runs["far"].data, *harmless)]
+    assert formats == ["savedmodel", "keras", "keras"]
+
+
+def test_the_oldest_keras_that_the_docs_name_predicts_in_the_ordinary_way(runs, tmp_path):
+    oldest = re.search(r"Keras (\d+\.\d+) or later", (TESTS.parent / "docs/exports.md").read_text("utf-8"))[1]
+    assert oldest in FORMATS["keras"].purpose
+    install = ["install", "--no-deps", "--target", tmp_path / "site", f"keras=={oldest}.0"]
+    if subprocess.run([sys.executable, "-m", "pip", *install], capture_output=True).returncode:
+        pytest.skip(f"needs pip to fetch Keras {oldest}")
+    save(runs["mixed"], "keras", tmp_path)
+    np.save(tmp_path / "X.npy", raw_matrix(runs["mixed"]))
+    code = f"sys.path.insert(0, 'site')\n{snippet(runs['mixed'], 'keras')}\nprint(keras.__version__)\n"
+    code += "np.save('out.npy', model.predict(np.load('X.npy'), verbose=0))"
+    assert fresh_python(code, tmp_path).split()[-1] == f"{oldest}.0"
+    assert_predicts(runs["mixed"], np.load(tmp_path / "out.npy"), 1e-4)
+
+
+def test_where_terms_cancel_float64_formats_differ_only_by_the_rounding_of_their_sum():
+    x = np.exp(1.5 * np.random.RandomState(2).standard_normal(2_000))
+    model = lr.least_squares(lr.Dataset(pd.DataFrame({"x": x, "y": np.log(x)}), "y", ["x"], degree=10))
+    sizes = np.abs(model.basis.matrix([x])) @ np.abs(model.parameters)
+    assert "1e-14" in (TESTS.parent / "docs/exports.md").read_text("utf-8") and sizes.max() > 1e8
+    for predicted in (
+        predict_function(model)(x[:, None]).numpy(),
+        onnxruntime.InferenceSession(lr.export(model, "onnx")).run(None, {"inputs": x[:, None]})[0],
+    ):
+        assert (np.abs(predicted[:, 0] - model.predict_values([x])) <= 1e-14 * sizes).all()
+
+
+def convert(path, locale):
+    """The workbook as LibreOffice computes it, in a region's own way of writing numbers and formulas."""
     if not shutil.which("soffice"):
         pytest.skip("needs LibreOffice Calc")
+    (profile := path.parent / "profile/user").mkdir(parents=True)
+    (profile / "registrymodifications.xcu").write_text(
+        '<oor:items xmlns:oor="http://openoffice.org/2001/registry"><item '
+        'oor:path="/org.openoffice.Setup/L10N"><prop '
+        f'oor:name="ooSetupSystemLocale"><value>{locale}</value></prop></item></oor:items>'
+    )
+    options = [
+        f"-env:UserInstallation={profile.parent.as_uri()}",
+        *["--infilter=CSV:9,,76"] * (path.suffix == ".csv"),
+    ]
+    command = ["soffice", *options, "--headless", "--convert-to", "xlsx", "--outdir", "out", path.name]
+    subprocess.run(command, cwd=path.parent, check=True, capture_output=True)
+    return openpyxl.load_workbook(path.parent / "out" / f"{path.stem}.xlsx", data_only=True)
+
+
+def test_the_decimal_comma_formula_computes_in_a_german_sheet(tmp_path):
+    frame = lr.generate(30).assign(kind=["a, b.", "c"] * 15)
+    model = lr.least_squares(lr.Dataset(frame, "y", ["x", "kind"], degree=2))
+    formula = lr.export(model, "formula_decimal_comma").decode()
+    (tmp_path / "in.csv").write_text(f"x\tkind\n0,25\ta, b.\t{formula}\n", "utf-8")
+    expected = model.predict(pd.DataFrame({"x": [0.25], "kind": ["a, b."]}))[0]
+    assert convert(tmp_path / "in.csv", "de-DE").active["C2"].value == pytest.approx(expected, rel=1e-12)
+
+
+def test_the_formula_computes_in_libreoffice(runs, tmp_path):
     book = openpyxl.Workbook()
     for name, run in runs.items():
         sheet, frame = book.create_sheet(name), run.data.frame[run.data.features]
@@ -141,21 +206,15 @@ def test_the_formula_computes_in_libreoffice(runs, tmp_path):
                 cell = sheet.cell(row, column, value)
                 if isinstance(value, str):
                     cell.data_type = "s"
-            sheet.cell(
-                row, 9, openpyxl.formula.translate.Translator(formula, "I2").translate_formula(f"I{row}")
-            )
+            filled = openpyxl.formula.translate.Translator(formula, "I2").translate_formula(f"I{row}")
+            sheet.cell(row, 9, filled).number_format = "yyyy-mm-dd" if name == "dated" else "0.0"
     book.save(tmp_path / "in.xlsx")
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    subprocess.run(
-        ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out", "in.xlsx"],
-        cwd=tmp_path,
-        check=True,
-        capture_output=True,
-    )
-    computed = openpyxl.load_workbook(tmp_path / "out/in.xlsx", data_only=True)
+    computed = convert(tmp_path / "in.xlsx", "en-US")
     for name, run in runs.items():
         *values, blank = (cell.value for cell in computed[name]["I"][1:])
         assert blank == "#N/A"
+        if name == "dated":
+            values = (pd.to_datetime(values) - pd.Timestamp(0)) / pd.Timedelta(days=1)
         assert_predicts(run, values, 1e-9 if name != "far" else 1e-7)  # a sheet keeps 15 digits of x
 
 
@@ -219,6 +278,18 @@ def test_json_loads_back_exactly(runs):
         assert lr.export(model, "json") == lr.export(run.model, "json")
 
 
+def test_json_holds_the_metrics_of_its_own_epoch(runs):
+    run = runs["mixed"]
+    stored = json.loads(lr.export(model := run.model_at(3), "json"))
+    train, test = (run.data.frame.loc[run.data.labels(rows)] for rows in (run.data.train, run.data.test))
+    mse, test_mse = (np.mean((model.predict(part) - part["@y"]) ** 2) for part in (train, test))
+    expected = {"rows": 64, "mse": mse, "test_mse": test_mse, "r_squared": 1 - mse / np.var(train["@y"])}
+    assert stored["metrics"] == pytest.approx(expected) and (stored["epoch"], stored["status"]) == (
+        3,
+        "stopped",
+    )
+
+
 def test_a_version_1_model_still_opens():
     model = lr.load_model(TESTS / "stored/model-v1.json")
     row = pd.DataFrame({"flipper_length_mm": [210], "species": ["Gentoo"]})
@@ -245,6 +316,15 @@ def test_csv_cells_stay_text():
     back = pd.read_csv(io.BytesIO(to_csv(frame)), skip_blank_lines=False)
     assert list(back["'=1+1"][:4]) == ["'@cmd", "-2.5", "'-a", 'q"\nr']
     np.testing.assert_array_equal(back.n, frame.n)
+
+
+def test_csv_is_marked_as_utf8_and_can_use_decimal_commas():
+    content = to_csv(pd.DataFrame({"Größe": ["1,5"], "prediction": [2.25]}), ";", ",")
+    assert content.startswith(codecs.BOM_UTF8)
+    assert pd.read_csv(io.BytesIO(content), sep=";", decimal=",").to_dict("list") == {
+        "Größe": [1.5],
+        "prediction": [2.25],
+    }
 
 
 def test_a_diverged_model_is_not_exported(runs):

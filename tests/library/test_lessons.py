@@ -1,5 +1,6 @@
 """Every claim that a lesson makes. A lesson without a test here fails."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -30,10 +31,11 @@ def test_first_fit():
 
 def test_classic_recipe():
     result = run("classic-recipe")
-    scores = lr.evaluate(result).metrics.loc["held out"]
+    evaluation = lr.evaluate(result)
     assert (result.weights[0] == 1).all() and result.test_loss[-1] < result.test_loss[0] / 5
-    assert scores.r_squared["model"] == pytest.approx(0.75, abs=0.05)
-    assert list(scores.rmse) == pytest.approx([400, 800], rel=0.1)
+    explained = evaluation.metrics.r_squared["held out", "model"]
+    on_page = [f"{explained:.0%}", *(f"{grams} g" for grams in re.findall(r"by (\d+)", evaluation.summary))]
+    assert re.findall(r"\d+(?:%| g)", LESSONS["classic-recipe"].explanation) == on_page
 
 
 def test_nine_points():
@@ -69,18 +71,20 @@ def test_momentum():
         "converged",
     ]
     assert run("momentum", epochs=9_000).outcome.converged_at == pytest.approx(2_000, rel=0.05)
+    assert "about 2,000 epochs" in plain.outcome.message
     assert run("momentum", learning_rate=0.03).outcome.status == "diverged"
 
 
 def test_batch_noise():
-    def excess(result):
-        return result.problem.gap(result.weights[-25:]).mean()
+    def average_excess(result):
+        return float(re.search(r"on average ([\d.e-]+)% above", result.outcome.message)[1])
 
     result, longer = run("batch-noise"), run("batch-noise", epochs=1_000)
     assert result.loss[1] < result.loss[0] / 5
     assert result.outcome.reason == longer.outcome.reason == "batch noise"
-    assert excess(longer) > excess(result) / 2
-    assert excess(run("batch-noise", epochs=1_000, learning_rate=0.001)) < excess(result) / 100
+    assert "on average about 6% above" in LESSONS["batch-noise"].explanation
+    assert [average_excess(result), average_excess(longer)] == pytest.approx([6, 6], abs=0.55)
+    assert average_excess(run("batch-noise", epochs=1_000, learning_rate=0.001)) < 0.001
 
 
 def test_overfitting():

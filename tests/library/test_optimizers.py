@@ -18,6 +18,8 @@ DATA = lr.Dataset(FRAME, "y", NAMES)
 X, Y = FRAME[NAMES].to_numpy(), FRAME.y.to_numpy()
 START = ([0.5, -1.0, 0.25], 2.0)
 
+UNUSUAL = {"momentum": 0.5, "beta_1": 0.625, "beta_2": 0.875, "rho": 0.75}
+
 KERAS = {
     "sgd": keras.optimizers.SGD,
     "momentum": lambda rate, momentum=0.9: keras.optimizers.SGD(rate, momentum),
@@ -78,11 +80,19 @@ def test_each_optimizer_follows_tensorflow_step_for_step(name, more):
 
 @pytest.mark.parametrize(
     ("name", "extras"),
-    [("nesterov", {"momentum": 0.5}), ("adam", {"beta_1": 0.6, "beta_2": 0.9}), ("rmsprop", {"rho": 0.7})],
+    [
+        (name, {extra: UNUSUAL[extra] for extra in each.uses})
+        for name, each in OPTIMIZERS.items()
+        if each.uses
+    ],
 )
 def test_extra_settings_reach_the_rule(name, extras):
-    settings = lr.Settings(name, 0.03, 15, scaling="none", start=START, **extras)
-    np.testing.assert_allclose(our_path(settings), tensorflow_path(settings, **extras), rtol=1e-5)
+    rate = 1.0 if name == "adadelta" else 0.03  # its first steps are so small that a wrong rule would pass
+    settings = lr.Settings(name, rate, 40, scaling="none", start=START, **extras)
+    moved, expected = (
+        path - [START[1], *START[0]] for path in (our_path(settings), tensorflow_path(settings, **extras))
+    )
+    np.testing.assert_allclose(moved, expected, rtol=1e-5, atol=1e-9)
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,7 @@ class Column:
     notes: list[str] = field(default_factory=list)
     values: Any = None
     question: Question | None = None
+    decimal: str | None = None  # the mark that its numbers are written with, if any of them shows it
 
     @property
     def is_number(self) -> bool:
@@ -158,6 +159,8 @@ def _settle(
     if vote != "." and choice in (None, vote):
         column.remarks.append(f"Read the values with {reading.describe(vote)}")
     column.remarks += reading.remarks
+    if isinstance(reading, Numbers):
+        column.decimal = choice or (vote if reading.votes else None)
     column.values = reading.values(choice)
     _note_strays(column, rows)
     codes = [code for code in overrides.missing if not isinstance(code, str)]

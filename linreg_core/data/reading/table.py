@@ -32,6 +32,8 @@ class Table:
     questions: dict[str, Question]  # by name, the columns that cannot be used until a reading is chosen
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    separator: str | None = None  # None for a workbook
+    decimal: str = "."
 
 
 def read_table(
@@ -114,4 +116,9 @@ def _typed(layout: Layout, by_column: dict[str, Any], separator: str | None, not
     questions = {column.name: column.question for column in columns if column.question}
     frame = pd.DataFrame({column.name: column.values for column in columns}, copy=False)
     attach_questions(frame, questions)
-    return Table(frame, notes + column_notes(columns), rows + 1, questions)
+    marks = [column.decimal for column in columns if column.decimal]
+    # Semicolons are what a spreadsheet writes where the comma is the decimal mark.
+    decimal = max(".,", key=marks.count) if marks or separator != ";" else ","
+    return Table(
+        frame, notes + column_notes(columns), rows + 1, questions, separator=separator, decimal=decimal
+    )

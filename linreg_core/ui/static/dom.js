@@ -1,5 +1,7 @@
 // Building elements and writing numbers. Text only ever enters the page as text nodes.
 
+const RELIABLE_DIGITS = 12;
+
 export function element(tag, properties = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(properties)) {
@@ -22,7 +24,8 @@ export const plotlyText = (text) => text.replaceAll("&", "&amp;").replaceAll("<"
 /** Writes numbers as `figure` in words.py does. */
 export function figure(value, digits = 4) {
   if (!Number.isFinite(value)) return "∞";
-  const size = Number(Math.abs(value).toPrecision(digits));
+  const [mantissa, exponent] = Math.abs(value).toExponential(Math.max(digits, RELIABLE_DIGITS) - 1).split("e");
+  const size = Number(`${Math.round(Number(`${mantissa}e${digits - 1}`))}e${exponent - digits + 1}`);
   let text = String(size);
   if (size >= 1e4 && size < Math.min(1e15, 10 ** (digits + 4)))
     text = text.replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ",");

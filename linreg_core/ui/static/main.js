@@ -1,10 +1,11 @@
 // Entry point: loads Plotly and the styles once, then hands each payload to its view.
+import { CopyButton } from "./copy.js";
 import { Editor } from "./editor.js";
 import { Figure } from "./figure.js";
 import { Player } from "./player.js";
 import { element } from "./dom.js";
 
-const VIEWS = { player: Player, editor: Editor, figure: Figure };
+const VIEWS = { player: Player, editor: Editor, figure: Figure, copy: CopyButton };
 const mounted = new WeakMap();
 
 const fetched = (node) =>

@@ -1,7 +1,7 @@
 // Replays the history of one run or of a race, with every chart and number on the same epoch.
 import { between, element, option, setText } from "./dom.js";
 import { FitChart } from "./fit.js";
-import { HandFit } from "./handfit.js";
+import { HandFit, openingLine } from "./handfit.js";
 import { LandscapeChart } from "./landscape.js";
 import { LossChart } from "./loss.js";
 import { Bars, Headline, ThisStep } from "./readouts.js";
@@ -35,13 +35,13 @@ export class Player {
       this_step: check("this_step"),
       residuals: element("select", { onchange }, ...choices),
     };
-    this.handButton = element("button", { onclick: () => (this.hand ? this.transport.play(0) : this.fitByHand()) });
+    this.handButton = element("button", { onclick: () => this.toggleHandFit() });
     this.singleRunTools = [
       element("label", {}, "Residuals", this.inputs.residuals),
       element("label", {}, this.inputs.this_step, "This step"),
     ];
-    const log = element("label", {}, this.inputs.log_loss, "Log loss");
-    return (this.tools = element("div", { className: "lab-tools" }, log, ...this.singleRunTools, this.handButton));
+    this.logTool = element("label", {}, this.inputs.log_loss, "Log loss");
+    return element("div", { className: "lab-tools" }, this.logTool, ...this.singleRunTools, this.handButton);
   }
 
   /** Shown at once, and told to the server so that a link keeps it. */
@@ -56,15 +56,22 @@ export class Player {
   update(payload) {
     const before = this.payload;
     const isNewRun = payload.id !== before?.id;
+    const isSameData = before?.dataKey === payload.dataKey;
     if (isNewRun) {
-      const isSameData = before?.dataKey === payload.dataKey;
-      const isComparable = isSameData && payload.tracks.length === 1 && !this.hand;
+      const isComparable = isSameData && payload.tracks.length === 1 && !this.hand && !payload.view.by_hand;
       this.earlier = isComparable ? { epochs: before.epochs, loss: before.tracks[0].loss } : undefined;
       this.refusesLog = false;
-      if (!isSameData) this.endHandFit();
       this.transport.position = this.loss ? (this.loss.position = 0) : 0;
     }
-    if (this.hand) payload.scene = before.scene; // the axes hold still under the hand
+    // The server says whether the line is being fitted by hand, so that the verdict and download agree.
+    const isByHand = payload.view.by_hand && payload.scene?.isLine;
+    if (!isByHand || !isSameData) this.hand = void this.hand?.destroy();
+    if (isByHand) {
+      const { model, writing } = payload;
+      const scene = isSameData ? before.scene : payload.scene;
+      this.hand ??= new HandFit(scene, model.parameters[0], writing.hasIntercept, (ends) => this.send("line", ends));
+      payload.scene = this.hand.scene;
+    }
     this.payload = payload;
     this.transport.load(payload.times);
     this.draw();
@@ -82,16 +89,19 @@ export class Player {
     Object.assign(this.inputs.log_loss, { checked: isLog });
     Object.assign(this.inputs.this_step, { checked: view.this_step });
     this.inputs.residuals.value = view.residuals;
-    this.tools.hidden = view.hidden.includes("tools");
-    this.singleRunTools.forEach((tool) => (tool.hidden = !model));
-    this.handButton.hidden = !scene?.isLine;
-    this.handButton.classList.toggle("lab-primary", Boolean(this.hand));
-    setText(this.handButton, this.hand ? "Let the optimizer go on" : "Fit by hand");
-    this.readouts.forEach((readout) => readout.update(payload, Boolean(this.hand)));
+    const [hasTools, isByHand] = [!view.hidden.includes("tools"), Boolean(model && view.by_hand)];
+    this.logTool.hidden = !hasTools;
+    this.singleRunTools.forEach((tool) => (tool.hidden = !hasTools || !model));
+    this.handButton.hidden = !isByHand && !(hasTools && scene?.isLine);
+    this.handButton.classList.toggle("lab-primary", isByHand);
+    setText(this.handButton, isByHand ? "Let the optimizer go on" : "Fit by hand");
+    this.transport.root.inert = isByHand;
+    this.readouts.forEach((readout) => readout.update(payload, isByHand));
     this.frame = undefined;
 
     // All charts must exist before any is drawn, since they share the width.
     if (scene) this.fit ??= new FitChart(this.charts);
+    this.hand?.attach(this.fit);
     this.loss ??= new LossChart(this.charts);
     if (landscape) {
       const onAxes = (across, up) => this.setView({ across, up });
@@ -110,10 +120,6 @@ export class Player {
   }
 
   show(position) {
-    if (this.hand && (position || this.transport.isPlaying)) {
-      this.endHandFit();
-      this.draw();
-    }
     this.fit?.show(this.parametersAt(position));
     this.loss.show(position);
     this.landscape?.show(position);
@@ -127,20 +133,13 @@ export class Player {
 
   startAt(point) {
     if (this.payload.view.hidden.includes("tools")) return;
-    this.endHandFit();
     this.send("start", point);
   }
 
-  fitByHand() {
-    this.transport.pauseAt(0);
-    this.hand = new HandFit(this.fit, (ends) => this.send("line", ends));
-    this.hand.attach(this.payload.writing.hasIntercept);
-    this.draw();
-    this.transport.show();
-  }
-
-  endHandFit() {
-    this.hand = void this.hand?.destroy();
+  toggleHandFit() {
+    const { view, scene, model, writing } = this.payload;
+    if (view.by_hand) this.send("resume", true);
+    else this.send("line", openingLine(scene, model.parameters[0], writing.hasIntercept));
   }
 
   destroy() {

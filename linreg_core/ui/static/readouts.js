@@ -16,9 +16,10 @@ export class Headline {
       epoch: !isByHand && ((frame) => epochs[frame].toLocaleString("en")),
       [isByHand ? "your loss" : "loss"]: model && ((frame) => figure(losses[frame])),
       best: isByHand && (() => figure(loss.best)),
-      "held out": testLoss && ((frame) => figure(testLoss[frame])),
       objective: model?.objective && ((frame) => figure(model.objective[frame])),
       "R²": model && ((frame) => rSquared(1 - losses[frame] / model.variance)),
+      "held-out loss": testLoss && ((frame) => figure(testLoss[frame])),
+      "held-out R²": model?.testVariance && ((frame) => rSquared(1 - testLoss[frame] / model.testVariance)),
     })
       .filter(([, write]) => write)
       .map(([name, write]) => [name, write, element("dd")]);

@@ -132,7 +132,7 @@ export class Transport {
     const hasOwnUse = event.target.matches(
       event.key === " " ? "button, select, [type=checkbox]" : "select, [type=range]",
     );
-    if (!actions[event.key] || hasOwnUse) return;
+    if (!actions[event.key] || hasOwnUse || this.root.inert) return;
     event.preventDefault();
     actions[event.key]();
   }
