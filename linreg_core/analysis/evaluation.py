@@ -57,7 +57,8 @@ class Evaluation:
     def summary(self) -> str:
         """The mean absolute error in a sentence, on held-out rows if there are any."""
         rows, target = self.metrics.index[-1][0], self.run.model.basis.target
-        model, mean = (target.write_amount(self.metrics.mae[rows, who], 3) for who in ("model", "mean"))
+        misses = (self.metrics.mae[rows, who] for who in ("model", "mean"))
+        model, mean = (target.write_amount(miss, 3 if miss < 1_000 else 4) for miss in misses)
         return (
             f"On {rows.replace(' ', '-')} rows the model misses {target.name} by {model} on average (MAE). "
             f"Always guessing the mean misses by {mean}."

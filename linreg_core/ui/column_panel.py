@@ -26,8 +26,8 @@ def show_data() -> None:
             st.markdown(f"**{plain(title_of(source))}**", width="stretch")
         else:
             _choose_columns(frame)
-        is_refused = space.open_shelf == "paste" and space.paste_refusal is not None
-        if st.button("Train on this data", type="primary", icon=":material/play_arrow:", disabled=is_refused):
+        is_pressed = st.button("Train on this data", type="primary", icon=":material/play_arrow:")
+        if is_pressed and not (space.open_shelf == "paste" and space.paste_refusal):
             st.switch_page(navigation.page("train"))
     if isinstance(source, Points):
         drawing.show_canvas(source)

@@ -48,7 +48,7 @@ def show_findings(evaluation: Evaluation) -> None:
     if doubt := evaluation.diagnosis.doubt:
         st.info(doubt, icon=":material/help:")
     if not evaluation.is_least_squares:
-        st.caption("Except for overfitting, these checks look at the least-squares fit, not at your model.")
+        st.caption("Residuals and rows are checked on the least-squares fit, not on your model.")
 
 
 def show_coefficients(evaluation: Evaluation) -> None:

@@ -15,6 +15,7 @@ from linreg_core.declared import declarations
 from linreg_core.experiment.experiment import Experiment, Selection, View
 from linreg_core.experiment.links import from_query
 from linreg_core.experiment.sources import Points, Upload, is_private, numbered_frame
+from linreg_core.export import FORMATS
 from linreg_core.ui import player
 from linreg_core.ui.navigation import ICONS
 from linreg_core.ui.paths import PAGES
@@ -67,6 +68,8 @@ def act(app, choose):
     if owner in owners:
         declared = declarations(owners[owner])[name]
         values = list(declared.choices or (declared.kind(stop) for stop in declared.stops if stop <= 2_000))
+    elif widget.key == "format":
+        values = [name for name, each in FORMATS.items() if each.label in widget.options]
     else:
         values = CHOICES.get(widget.key, lambda *_: [widget.value])(space)
     return widget.set_value(choose.choice(values))
@@ -76,7 +79,6 @@ CHOICES = {
     "source": lambda space: ["generate", "sample", "draw", "paste", *{"file"} & set(space.shelves)],
     "sample": lambda _: list(SAMPLES),
     "target": lambda space: list(space.experiment.selection.source.frame()),
-    "format": lambda _: ["keras", "tflite", "formula", "script", "json"],
     "override.header_row": lambda _: ["auto", 0, 2, 50],
     "override.separator": lambda _: ["auto", ",", ";"],
 }

@@ -243,8 +243,8 @@ def test_a_finger_reaches_all_of_the_rates_handle(visit):
     covered = """(input) => {
       const slider = input.closest("[data-testid=stSlider]");
       const { x, y, width, height } = input.parentElement.parentElement.getBoundingClientRect();
-      const touched = [0, 0.25, 0.5, 0.75, 1, 1.3].map((down) => document.elementFromPoint(x + width / 2, y + down * height));
-      return touched.filter((each) => !slider.contains(each)).length;
+      const touched = (down) => document.elementFromPoint(x + width / 2, y + down * height);
+      return [0, 0.25, 0.5, 0.75, 1, 1.3].filter((down) => !slider.contains(touched(down))).length;
     }"""
     assert page.get_by_role("slider", name="Learning rate").evaluate(covered) == 0
     retrain(page, page.get_by_role("button", name="Find a good rate").tap)

@@ -88,7 +88,9 @@ export class Player {
     const isLog = view.log_loss || (payload.loss.needsLog && !this.refusesLog);
     Object.assign(this.inputs.log_loss, { checked: isLog });
     Object.assign(this.inputs.this_step, { checked: view.this_step });
-    this.inputs.residuals.value = view.residuals;
+    // A line is fitted by hand by watching its residuals, so they cannot be off meanwhile.
+    this.inputs.residuals.value = this.hand && view.residuals === "none" ? "lines" : view.residuals;
+    this.inputs.residuals.options[0].disabled = Boolean(this.hand);
     const [hasTools, isByHand] = [!view.hidden.includes("tools"), Boolean(model && view.by_hand)];
     this.logTool.hidden = !hasTools;
     this.singleRunTools.forEach((tool) => (tool.hidden = !hasTools || !model));
@@ -109,7 +111,7 @@ export class Player {
     } else {
       this.landscape = void this.landscape?.destroy();
     }
-    if (this.fit) this.fit.residuals = this.hand && view.residuals === "none" ? "lines" : view.residuals;
+    if (this.fit) this.fit.residuals = this.inputs.residuals.value;
     this.fit?.update(scene, this.parametersAt(this.transport.position));
     this.loss.update(payload, isLog, this.earlier);
     this.landscape?.update(payload);
