@@ -169,6 +169,8 @@ def test_every_claim_of_a_verdict_holds_on_random_runs():
         if found := re.search(r"needs more than ([\d,]+) epochs", message):
             assert after(int(found[1].replace(",", ""))) == "unfinished"
             claims["more"] += 1
+        if found := re.search(r"best possible \(([\d.e,-]+)\)", message):
+            assert float(found[1].replace(",", "")) == pytest.approx(lowest, rel=1e-3)
         if run.outcome.reason == "growing":
             assert run.loss[-1] <= run.loss[0]
     assert len(claims) == 5 and min(claims.values()) >= 10
