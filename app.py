@@ -2,6 +2,6 @@
 
 import streamlit as st
 
-from linreg_core.ui import server
+from linreg_core.ui.server.app import SHELL, options
 
-app = st.App(server.SHELL, **server.options())
+app = st.App(SHELL, **options())

@@ -6,7 +6,7 @@ import pandas as pd
 import linreg_core as lr
 from benchmarks.timing import median_ms, report
 from linreg_core.analysis.comparison import affordable
-from linreg_core.export import FORMATS
+from linreg_core.formats import FORMATS
 from linreg_core.training.optimizers import OPTIMIZERS
 
 

@@ -13,7 +13,7 @@ from benchmarks.timing import peak_mb, report
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment, Selection
 from linreg_core.experiment.links import to_query
-from linreg_core.export.files import to_csv
+from linreg_core.formats.shared.files import to_csv
 from tests.support.server import Server
 from tests.support.visitor import Visitor
 

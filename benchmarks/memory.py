@@ -8,7 +8,7 @@ import psutil
 
 import linreg_core as lr
 from benchmarks.timing import peak_mb, report
-from linreg_core.export import FORMATS
+from linreg_core.formats import FORMATS
 from linreg_core.training.optimizers import OPTIMIZERS
 
 

@@ -11,7 +11,7 @@ import linreg_core as lr
 from benchmarks.timing import once, peak_mb, report
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment, Racer, Selection
-from linreg_core.export.files import to_csv
+from linreg_core.formats.shared.files import to_csv
 from linreg_core.training.optimizers import OPTIMIZERS
 from tests.support.browser import LAPTOP, go, launch, link, player
 from tests.support.server import Server

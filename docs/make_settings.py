@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from linreg_core.common.declared import declarations
 from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
-from linreg_core.declared import declarations
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.settings import Settings
 

@@ -2,14 +2,14 @@
 
 from linreg_core.analysis.comparison import good_rate, race, sweep
 from linreg_core.analysis.evaluation import Evaluation, evaluate
+from linreg_core.common.errors import InputError
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.generator import generate
 from linreg_core.data.reading import Table, read_table
 from linreg_core.data.samples import load_sample
-from linreg_core.errors import InputError
-from linreg_core.export import export
-from linreg_core.export.json_model import load_model
-from linreg_core.training.model import Model, least_squares
+from linreg_core.formats import export
+from linreg_core.formats.json_model import load_model
+from linreg_core.model.model import Model, least_squares
 from linreg_core.training.run import Run, Training, train
 from linreg_core.training.settings import Settings
 

@@ -1,9 +1,12 @@
 import streamlit as st
 
-from linreg_core.ui import panels, player, race_panel, settings_panel, sharing, sweep_panel
-from linreg_core.ui.controls import setting
-from linreg_core.ui.text import show_notes
-from linreg_core.ui.workspace import workspace
+from linreg_core.ui.charts import player
+from linreg_core.ui.panels.compare import race_panel, sweep_panel
+from linreg_core.ui.panels.shared import sharing, verdict
+from linreg_core.ui.panels.train import settings_panel
+from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.widgets.controls import setting
+from linreg_core.ui.widgets.text import show_notes
 
 space = workspace()
 experiment = space.experiment
@@ -29,10 +32,10 @@ with st.container():
     if is_over:
         race_panel.show_results(runs)
     else:
-        panels.show_progress(job)
+        verdict.show_progress(job)
 if "optimizer" not in hidden:
     race_panel.show_editor()
-show_notes([panels.describe_data(runs[0]), *runs[0].notes])
+show_notes([verdict.describe_data(runs[0]), *runs[0].notes])
 
 st.subheader("Which learning rates work?", anchor=False)
 sweep_panel.show_sweep()

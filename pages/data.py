@@ -1,8 +1,9 @@
 import streamlit as st
 
 from linreg_core.experiment.sources import Absent
-from linreg_core.ui import column_panel, source_panels, uploads
-from linreg_core.ui.workspace import workspace
+from linreg_core.ui.panels.data import column_panel, source_panels
+from linreg_core.ui.panels.shared import uploads
+from linreg_core.ui.state.workspace import workspace
 
 sources, data = st.columns([1, 2], gap="large")
 with sources:

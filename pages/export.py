@@ -1,17 +1,17 @@
 import pandas as pd
 import streamlit as st
 
-from linreg_core.errors import InputError
-from linreg_core.export import FORMATS, check, snippet
-from linreg_core.export.formula import cell_of
-from linreg_core.export.graph import graph_as_dot
-from linreg_core.ui import panels
-from linreg_core.ui.components import copy_button
-from linreg_core.ui.downloads import download_button
-from linreg_core.ui.text import plain, show_notes, show_table
-from linreg_core.ui.workspace import workspace
+from linreg_core.common.errors import InputError
+from linreg_core.formats import FORMATS, check, snippet
+from linreg_core.formats.formula import cell_of
+from linreg_core.formats.shared.graph import graph_as_dot
+from linreg_core.ui.panels.shared import verdict
+from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.widgets.components import copy_button
+from linreg_core.ui.widgets.downloads import download_button
+from linreg_core.ui.widgets.text import plain, show_notes, show_table
 
-if run := panels.finished_run():
+if run := verdict.finished_run():
     model, basis = run.model, run.model.basis
     has_model = run.outcome.status != "diverged"
     choice, details = st.columns([1, 3], gap="large")
@@ -23,7 +23,7 @@ if run := panels.finished_run():
             key="format",
             persist_state="session",
         )
-        show_notes([panels.describe_data(run), *[model.equation()[:300]] * has_model])
+        show_notes([verdict.describe_data(run), *[model.equation()[:300]] * has_model])
     with details:
         chosen = FORMATS[name]
         st.subheader(chosen.label, anchor=False)

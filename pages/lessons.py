@@ -1,8 +1,8 @@
 import streamlit as st
 
 from linreg_core.experiment.lessons import LESSONS
-from linreg_core.ui import navigation
-from linreg_core.ui.workspace import workspace
+from linreg_core.ui.server import navigation
+from linreg_core.ui.state.workspace import workspace
 
 st.caption("Each lesson opens a ready experiment. Your own data and settings stay one click away.")
 lessons = list(LESSONS.items())

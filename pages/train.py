@@ -1,9 +1,11 @@
 import streamlit as st
 
-from linreg_core.ui import panels, player, settings_panel, sharing
-from linreg_core.ui.downloads import model_button
-from linreg_core.ui.text import show_notes
-from linreg_core.ui.workspace import workspace
+from linreg_core.ui.charts import player
+from linreg_core.ui.panels.shared import sharing, verdict
+from linreg_core.ui.panels.train import settings_panel
+from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.widgets.downloads import model_button
+from linreg_core.ui.widgets.text import show_notes
 
 settings_panel.show_controls()
 job = workspace().job()
@@ -14,12 +16,12 @@ player.show_run(job)
 
 with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
     if is_over:
-        panels.show_verdict(run)
+        verdict.show_verdict(run)
     else:
-        panels.show_progress(job)
+        verdict.show_progress(job)
     if "buttons" not in workspace().experiment.view.hidden:
         if has_model:
             model_button(run)
         sharing.share_button()
 
-show_notes([panels.describe_data(run), *run.notes])
+show_notes([verdict.describe_data(run), *run.notes])

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from linreg_core.blas import one_thread
+from linreg_core.common.blas import one_thread
+from linreg_core.common.declared import declarations, log_stops
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_RACERS
 from linreg_core.data.dataset import Dataset
-from linreg_core.declared import declarations, log_stops
-from linreg_core.errors import InputError
-from linreg_core.limits import MAX_RACERS
-from linreg_core.training.batches import chunks
-from linreg_core.training.cost import seconds_needed
-from linreg_core.training.loop import descend
+from linreg_core.training.compiled.batches import chunks
+from linreg_core.training.compiled.cost import seconds_needed
+from linreg_core.training.compiled.loop import descend
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
 from linreg_core.training.run import Run, pose, train

@@ -9,9 +9,9 @@ from linreg_core.analysis.findings import Diagnosis, Finding, diagnose
 from linreg_core.analysis.inference import Inference
 from linreg_core.analysis.influence import Influence
 from linreg_core.analysis.prediction import predict_table
+from linreg_core.common.errors import InputError
 from linreg_core.data.features import Array
-from linreg_core.errors import InputError
-from linreg_core.training.model import Model
+from linreg_core.model.model import Model
 from linreg_core.training.run import Run
 
 

@@ -8,9 +8,9 @@ from scipy import special
 
 from linreg_core.analysis.inference import Inference
 from linreg_core.analysis.influence import Influence
+from linreg_core.common.words import count, joined, number_text
 from linreg_core.data.features import Array
 from linreg_core.training.run import Run
-from linreg_core.words import count, figure, joined
 
 # The chance of a false alarm that each test allows. Together they keep a data set's chance under 5%.
 _EVIDENCE_OF_OUTLIER = 0.02
@@ -168,7 +168,7 @@ def _rows(run: Run, inference: Inference, influence: Influence) -> dict[str, lis
         what, far[row] = "is an outlier that" if far[row] else "lies far from the others and", False
         message = (
             f"Row {labels[row]} {what} pulls the fit toward itself (Cook's distance "
-            f"{figure(influence.cooks_distance[row], 3)}). Check it, and compare the fit without it."
+            f"{number_text(influence.cooks_distance[row], 3)}). Check it, and compare the fit without it."
         )
         influential.append(Finding("influential row", message))
     if far.any():
@@ -197,7 +197,7 @@ def _collinearity(inference: Inference) -> list[Finding]:
         return []
     message = (
         f"The other features nearly determine {', '.join(names[:6])}{' and more' * (len(names) > 6)} "
-        f"(variance inflation up to {figure(np.nanmax(inflation))}). The separate coefficients are "
+        f"(variance inflation up to {number_text(np.nanmax(inflation))}). The separate coefficients are "
         "uncertain, though predictions for similar rows are not harmed."
     )
     return [Finding("collinearity", message)]
@@ -212,8 +212,8 @@ def _check_overfitting(run: Run, diagnosis: Diagnosis) -> None:
     # With a plain line or many rows a weight, odd held-out rows are a likelier cause than learned noise.
     elif run.problem.size >= 3 and rows <= 30 * run.problem.size:
         message = (
-            f"The mean squared error is {figure(test, 3)} on held-out rows but {figure(train, 3)} on "
-            "training rows: the model has learned noise. Use fewer terms, a penalty or more rows."
+            f"The mean squared error is {number_text(test, 3)} on held-out rows but {number_text(train, 3)} "
+            "on training rows: the model has learned noise. Use fewer terms, a penalty or more rows."
         )
         is_evident = special.fdtr(rows, held_out, train / test) < _EVIDENCE_OF_OVERFITTING
         diagnosis.record("overfitting", [Finding("overfitting", message)] if is_evident else [], False)

@@ -7,10 +7,10 @@ import pandas as pd
 from scipy import special
 from scipy.linalg import solve_triangular
 
+from linreg_core.common.errors import InputError
 from linreg_core.data.design import Design, blocks
 from linreg_core.data.features import Array
-from linreg_core.errors import InputError
-from linreg_core.training.model import exact_model
+from linreg_core.model.model import exact_model
 
 
 class Inference:

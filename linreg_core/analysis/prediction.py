@@ -5,7 +5,7 @@ import pandas as pd
 
 from linreg_core.analysis.inference import Inference
 from linreg_core.data.features import Feature, as_levels, find_column
-from linreg_core.training.model import Model
+from linreg_core.model.model import Model
 
 
 def predict_table(

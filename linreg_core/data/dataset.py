@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from linreg_core.common.declared import MAX_SEED, declare, validate
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_CATEGORIES, MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
+from linreg_core.common.words import count, joined
 from linreg_core.data.design import Design, Rows, reduce_rows
 from linreg_core.data.features import Array, Basis, Feature, as_levels, as_numbers, find_column, kind_of
 from linreg_core.data.reading import require_settled
-from linreg_core.declared import MAX_SEED, declare, validate
-from linreg_core.errors import InputError
-from linreg_core.limits import MAX_CATEGORIES, MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
-from linreg_core.words import count, joined
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import lapack, solve_triangular
 
-from linreg_core.blas import one_thread
+from linreg_core.common.blas import one_thread
+from linreg_core.common.errors import InputError
+from linreg_core.common.words import count
 from linreg_core.data.features import Array, Basis
-from linreg_core.errors import InputError
-from linreg_core.words import count
 
 _BLOCK_CELLS = 400_000  # terms are built a block at a time, so the full matrix never exists
 _CACHED_CELLS = 24_000  # a piece of this size is factored without leaving the processor's cache

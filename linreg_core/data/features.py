@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from linreg_core.errors import InputError
-from linreg_core.words import figure
+from linreg_core.common.errors import InputError
+from linreg_core.common.words import number_text
 
 Array = NDArray[np.float64]
 Kind = Literal["number", "date", "category"]
@@ -108,13 +108,15 @@ class Feature:
     def write(self, value: float, digits: int = 4) -> str:
         """One value of this column, for a sentence."""
         if self.kind != "date":
-            return figure(value, digits)
+            return number_text(value, digits)
         date = self.dates(np.array([value]))[0]
-        return f"{figure(value, digits)} days from 1970" if np.isnat(date) else str(date).replace("T", " ")
+        return (
+            f"{number_text(value, digits)} days from 1970" if np.isnat(date) else str(date).replace("T", " ")
+        )
 
     def write_amount(self, amount: float, digits: int = 4) -> str:
         """A difference between two values of this column."""
-        number = figure(amount, digits)
+        number = number_text(amount, digits)
         return f"{number} day{'s' * (number != '1')}" if self.kind == "date" else number
 
     def read(self, frame: pd.DataFrame) -> Array:

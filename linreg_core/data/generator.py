@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linreg_core.common.declared import MAX_SEED, declare, log_stops, validate
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_ROWS
 from linreg_core.data.features import Array
-from linreg_core.declared import MAX_SEED, declare, log_stops, validate
-from linreg_core.errors import InputError
-from linreg_core.limits import MAX_ROWS
 
 _BIG = 1e9
 

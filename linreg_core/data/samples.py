@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from linreg_core.common.errors import InputError
 from linreg_core.data.reading import read_table
-from linreg_core.errors import InputError
 
 
 @dataclass(frozen=True)

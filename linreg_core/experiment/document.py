@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
+from linreg_core.common.stored import build, expect, fields_of, parse, reading
 from linreg_core.data.dataset import Preparation
 from linreg_core.data.features import kind_of
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading import Table
-from linreg_core.errors import InputError
 from linreg_core.experiment.experiment import Experiment, Racer, Selection, View
 from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload
-from linreg_core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
-from linreg_core.stored import build, expect, fields_of, parse, reading
 from linreg_core.training.settings import Settings
 
 FORMAT, VERSION = "Linreg Lab experiment", 1

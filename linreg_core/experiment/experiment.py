@@ -6,14 +6,14 @@ from typing import Any
 import pandas as pd
 
 from linreg_core.analysis.comparison import check_race_size
+from linreg_core.common.declared import declarations, declare, validate
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_TERMS
 from linreg_core.data.dataset import Dataset, Preparation
 from linreg_core.data.generator import Recipe
 from linreg_core.data.profile import suggest_columns
 from linreg_core.data.samples import sample_info
-from linreg_core.declared import declarations, declare, validate
-from linreg_core.errors import InputError
 from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload
-from linreg_core.limits import MAX_TERMS
 from linreg_core.training.settings import Settings
 
 HIDEABLE = {

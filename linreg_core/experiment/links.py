@@ -5,12 +5,12 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 
-from linreg_core.errors import InputError
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_LINK_CHARACTERS
+from linreg_core.common.stored import expect, reading, require_version
 from linreg_core.experiment.document import VERSION, from_json, to_json
 from linreg_core.experiment.experiment import Experiment, Selection, without_hand_set_start
 from linreg_core.experiment.sources import Absent, Upload, is_private
-from linreg_core.limits import MAX_LINK_CHARACTERS
-from linreg_core.stored import expect, reading, require_version
 
 _MAX_DOCUMENT_BYTES = 500_000
 _MAX_CELLS = 20_000

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_DRAWN_POINTS
+from linreg_core.common.words import count
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.features import as_dates, as_numbers, kind_of
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading import Table, read_table
 from linreg_core.data.samples import load_sample, sample_info
-from linreg_core.errors import InputError
-from linreg_core.limits import MAX_DRAWN_POINTS
-from linreg_core.words import count
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from typing import Literal
 
 import numpy as np
 
+from linreg_core.common.words import count, number_text
 from linreg_core.data.features import Array
-from linreg_core.training.model import Equation
+from linreg_core.model.model import Equation
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
-from linreg_core.words import count, figure
 
 Status = Literal["converged", "unfinished", "diverged", "stopped"]
 Reason = Literal["descending", "oscillating", "growing", "batch noise"]
@@ -111,15 +111,14 @@ def _distance(problem: Problem, gap: float) -> str:
         margin = "a millionth" if problem.tolerance > problem.rounding else "rounding"
         return f"The {name} is within {margin} of the best possible"
     if problem.best <= problem.rounding:
-        return (
-            f"The {name} is {figure((gap + problem.best) * unit, 3)}, and the best possible is practically 0"
-        )
-    return f"The {name} is {_excess(problem, gap)} the best possible ({figure(problem.best * unit)})"
+        value = number_text((gap + problem.best) * unit, 3)
+        return f"The {name} is {value}, and the best possible is practically 0"
+    return f"The {name} is {_excess(problem, gap)} the best possible ({number_text(problem.best * unit)})"
 
 
 def _excess(problem: Problem, gap: float) -> str:
     ratio = gap / problem.best
-    return f"{figure(100 * ratio, 2)}% above" if ratio < 1 else f"{figure(1 + ratio, 3)} times"
+    return f"{number_text(100 * ratio, 2)}% above" if ratio < 1 else f"{number_text(1 + ratio, 3)} times"
 
 
 def _reason(problem: Problem, path: Array, gaps: Array, epochs: int) -> Reason:
@@ -224,10 +223,10 @@ def _too_fast(problem: Problem) -> str:
         return f"Each step overshoots. Lower the learning rate{scale}."
     if settings.batch_size is not None:
         return (
-            f"With all rows in a batch the largest stable learning rate is {figure(limit, 3)}, and small "
-            f"batches need less. Lower the rate{scale or ', or use larger batches'}."
+            f"With all rows in a batch the largest stable learning rate is {number_text(limit, 3)}, and "
+            f"small batches need less. Lower the rate{scale or ', or use larger batches'}."
         )
     return (
-        f"Each step overshoots: the largest stable learning rate here is {figure(limit, 3)}. Go below "
+        f"Each step overshoots: the largest stable learning rate here is {number_text(limit, 3)}. Go below "
         f"it{scale}."
     )

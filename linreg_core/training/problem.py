@@ -7,13 +7,13 @@ import numpy as np
 from scipy.linalg import lapack
 from scipy.optimize import lsq_linear
 
+from linreg_core.common.errors import InputError
+from linreg_core.common.words import count
 from linreg_core.data.design import Design, triangular
 from linreg_core.data.features import Array
-from linreg_core.errors import InputError
-from linreg_core.training.model import Model
+from linreg_core.model.model import Model
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.settings import Settings
-from linreg_core.words import count
 
 _TOLERANCE = 1e-6  # converged: this share of the best possible objective above it, or less
 _ROUNDING_OF_SPREAD = 1e-12  # errors this small beside the target's spread are rounding

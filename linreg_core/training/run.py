@@ -6,13 +6,13 @@ from numbers import Integral
 
 import numpy as np
 
-from linreg_core.blas import one_thread
+from linreg_core.common.blas import one_thread
+from linreg_core.common.errors import InputError
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.features import Array
-from linreg_core.errors import InputError
-from linreg_core.training.batches import chunks, steps_an_epoch
-from linreg_core.training.loop import descend
-from linreg_core.training.model import Model
+from linreg_core.model.model import Model
+from linreg_core.training.compiled.batches import chunks, steps_an_epoch
+from linreg_core.training.compiled.loop import descend
 from linreg_core.training.outcome import Outcome, judge, judge_by_hand, trial_epochs
 from linreg_core.training.problem import Problem
 from linreg_core.training.settings import Settings

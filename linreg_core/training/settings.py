@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from linreg_core.declared import MAX_SEED, declarations, declare, log_stops, validate
-from linreg_core.errors import InputError
-from linreg_core.limits import MAX_ROWS
+from linreg_core.common.declared import MAX_SEED, declarations, declare, log_stops, validate
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_ROWS
 from linreg_core.training.optimizers import OPTIMIZERS
 
 _PENALTY_STOPS = (0, *log_stops(-4, 1, (1, 2, 5)))

@@ -3,8 +3,8 @@ from streamlit import config
 from streamlit.testing.v1 import AppTest
 
 from linreg_core.experiment.links import to_query
-from linreg_core.ui.paths import PAGES
-from linreg_core.ui.server import SHELL
+from linreg_core.ui.server.app import SHELL
+from linreg_core.ui.server.paths import PAGES
 
 
 @pytest.fixture

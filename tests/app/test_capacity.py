@@ -11,9 +11,9 @@ import pytest
 import linreg_core as lr
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment, Selection
-from linreg_core.ui import jobs
-from linreg_core.ui.capacity import QUEUE, Budget, Queue
-from linreg_core.ui.scene import thin
+from linreg_core.ui.charts.scene import thin
+from linreg_core.ui.server import jobs
+from linreg_core.ui.server.capacity import QUEUE, Budget, Queue
 from tests.support.server import Server
 from tests.support.visitor import Visitor
 
@@ -99,7 +99,7 @@ def test_the_last_visitors_upload_is_freed_on_a_quiet_server():
     program = """
 import sys, threading, time
 from streamlit.web import cli
-from linreg_core.ui.capacity import BUDGET
+from linreg_core.ui.server.capacity import BUDGET
 def report():
     while not time.sleep(0.2):
         print("holding", bool(BUDGET.used))

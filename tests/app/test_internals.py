@@ -1,4 +1,4 @@
-"""Notices when Streamlit changes under linreg_core/ui/internals.py."""
+"""Notices when Streamlit changes under linreg_core/ui/server/internals.py."""
 
 import gc
 import inspect
@@ -8,7 +8,7 @@ import keras
 import streamlit
 from streamlit.runtime.scriptrunner import script_runner
 
-from linreg_core.ui import internals
+from linreg_core.ui.server import internals
 
 
 def test_a_rerun_no_longer_clears_keras(open_app, monkeypatch):

@@ -8,17 +8,17 @@ import pytest
 from streamlit.runtime.scriptrunner import script_runner
 
 import linreg_core as lr
+from linreg_core.common.declared import declarations
 from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
 from linreg_core.data.samples import SAMPLES
-from linreg_core.declared import declarations
 from linreg_core.experiment.experiment import Experiment, Selection, View
 from linreg_core.experiment.links import from_query
 from linreg_core.experiment.sources import Points, Upload, is_private, numbered_frame
-from linreg_core.export import FORMATS
-from linreg_core.ui import player
-from linreg_core.ui.navigation import ICONS
-from linreg_core.ui.paths import PAGES
+from linreg_core.formats import FORMATS
+from linreg_core.ui.charts import player
+from linreg_core.ui.server.navigation import ICONS
+from linreg_core.ui.server.paths import PAGES
 
 MESSY = b"id;when;kind;x;flat;y\n" + b"".join(
     f"{n};2020-01-{n:02};{'ab'[n % 2]};{n * 37 % 11},5;7;{'' if n == 4 else n * n}\n".encode()

@@ -3,7 +3,7 @@ import pytest
 from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.lessons import LESSONS
 from linreg_core.experiment.sources import Upload
-from linreg_core.ui.workspace import Workspace
+from linreg_core.ui.state.workspace import Workspace
 
 
 @pytest.mark.parametrize("pasted", [False, True])

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 import linreg_core as lr
 from linreg_core.experiment.experiment import Experiment, Selection
 from linreg_core.experiment.sources import Points, Sample
-from linreg_core.export import FORMATS
+from linreg_core.formats import FORMATS
 from tests.support.browser import PHONE, download, final_equation, go, link, player, retrain, upload
 
 HOUSES = "Sales, 2021\nid;area;price\n1;50,5;161,5\n2;60;190\n3;72,5;227,5\n4;90;280\n".encode("cp1252")

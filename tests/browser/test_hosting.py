@@ -201,7 +201,8 @@ def test_a_dropped_connection_keeps_even_an_upload(visit):
 
 def test_an_unexpected_error_is_logged_and_not_shown(visit):
     broken = (
-        "from linreg_core.ui import launcher, player; player.show_run = lambda job: 1 / 0; launcher.main()"
+        "from linreg_core.ui.server import launcher; from linreg_core.ui.charts import player; "
+        "player.show_run = lambda job: 1 / 0; launcher.main()"
     )
     with Server([sys.executable, "-c", broken, "--no-browser", "--port"]) as server:
         page = visit(server.url)

@@ -12,13 +12,13 @@ import pytest
 from playwright.sync_api import expect
 
 import linreg_core as lr
-from linreg_core.declared import declarations
+from linreg_core.common.declared import declarations
+from linreg_core.common.words import number_text
 from linreg_core.experiment.links import from_query
 from linreg_core.experiment.sources import numbered_frame
-from linreg_core.export import usual_format
+from linreg_core.formats import usual_format
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import untrained
-from linreg_core.words import figure
 from tests.support.browser import download, final_equation, go, share
 
 SETTINGS = {each.label: name for name, each in declarations(lr.Settings).items()}
@@ -207,7 +207,9 @@ class Walk:
         elif self.place == "compare":
             shown = self.page.locator(".lab-row:not(.lab-head) > :nth-child(3)").all_inner_texts()
             runs = lr.race(data, experiment.racers)
-            assert shown == ["–" if r.outcome.status == "diverged" else figure(r.loss[-1], 5) for r in runs]
+            assert shown == [
+                "–" if r.outcome.status == "diverged" else number_text(r.loss[-1], 5) for r in runs
+            ]
         elif self.place in ("evaluate", "export") and has_model:
             assert (
                 lr.evaluate(run).summary if self.place == "evaluate" else run.model.equation()[:300]

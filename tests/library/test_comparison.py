@@ -5,7 +5,7 @@ import pytest
 
 import linreg_core as lr
 from linreg_core.analysis.comparison import affordable, unstable
-from linreg_core.analysis.landscape import contours, point_on_slice
+from linreg_core.training.landscape import contours, point_on_slice
 
 NINE = lr.Dataset(lr.load_sample("nine"), "y", ["x"])
 

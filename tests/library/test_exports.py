@@ -21,9 +21,9 @@ import pandas as pd
 import pytest
 
 import linreg_core as lr
-from linreg_core.export import FORMATS, script, snippet, usual_format
-from linreg_core.export.files import to_csv
-from linreg_core.export.graph import graph_as_dot, predict_function
+from linreg_core.formats import FORMATS, script, snippet, usual_format
+from linreg_core.formats.shared.files import to_csv
+from linreg_core.formats.shared.graph import graph_as_dot, predict_function
 from linreg_core.training.optimizers import OPTIMIZERS
 
 TESTS = Path(__file__).parents[1]

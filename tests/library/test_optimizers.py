@@ -9,7 +9,7 @@ import tensorflow as tf
 from sklearn.linear_model import ElasticNet, Ridge
 
 import linreg_core as lr
-from linreg_core.training import loop
+from linreg_core.training.compiled import loop
 from linreg_core.training.optimizers import OPTIMIZERS
 
 FRAME = lr.generate(45, slope=1.5, features=3, correlation=0.5, spread=1.0, seed=4)

@@ -10,8 +10,8 @@ import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from linreg_core.common.errors import InputError
 from linreg_core.data.reading import merge_overrides, read_table
-from linreg_core.errors import InputError
 
 CELLS = [
     *[

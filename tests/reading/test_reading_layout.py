@@ -2,8 +2,8 @@
 
 import pytest
 
+from linreg_core.common.errors import InputError
 from linreg_core.data.reading import read_table
-from linreg_core.errors import InputError
 
 XY = {"x": [1, 3, 5], "y": [2, 4, 7]}
 NUMBERED = {"Column 1": [1, 3, 5], "Column 2": [2, 4, 7]}

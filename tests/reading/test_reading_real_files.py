@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from linreg_core.common.errors import InputError
 from linreg_core.data.reading import read_table, require_settled
-from linreg_core.errors import InputError
 
 REFERENCE = os.environ.get("LINREG_REFERENCE_DATA")
 FOLDER = Path(REFERENCE or "", "real")

@@ -8,9 +8,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from linreg_core import limits
+from linreg_core.common import limits
+from linreg_core.common.errors import InputError
 from linreg_core.data.reading import read_table
-from linreg_core.errors import InputError
 
 
 def workbook(*far_cells):

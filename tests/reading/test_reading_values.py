@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
+from linreg_core.common.errors import InputError
 from linreg_core.data.reading import merge_overrides, read_table, require_settled
-from linreg_core.errors import InputError
 
 nan = np.nan
 

@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from linreg_core.common.limits import MAX_COLUMNS, MAX_ROWS
 from linreg_core.data.reading.arrays import as_mask, replaced
 from linreg_core.data.reading.numbers import PLAIN_NUMBER
 from linreg_core.data.reading.source import Text
 from linreg_core.data.reading.wording import too_many_columns, too_many_rows
-from linreg_core.limits import MAX_COLUMNS, MAX_ROWS
 
 SPACE_RUN = r"[ \t]+"
 WIDE_GAP = r"[ \t]{2,}|\t"

@@ -10,6 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_CATEGORIES
 from linreg_core.data.reading.arrays import Cells, as_mask, in_parallel, matches, trimmed, without
 from linreg_core.data.reading.dates import Dates, numbers_as_dates, parse_dates
 from linreg_core.data.reading.kinds import DATE, NO_NUMBER, NO_VALUE, NUMBER, kinds_of
@@ -17,8 +19,6 @@ from linreg_core.data.reading.numbers import Numbers, parse_numbers, plain_numbe
 from linreg_core.data.reading.overrides import ColumnOverrides
 from linreg_core.data.reading.questions import Question
 from linreg_core.data.reading.wording import LISTED, listed, name_rows, quoted
-from linreg_core.errors import InputError
-from linreg_core.limits import MAX_CATEGORIES
 
 STRAY_SHARE = 0.2  # a column with more words than this among its numbers is text
 DATE_NAME = r"(?i)(?:^|[\W_])(?:date|datum|fecha)$"

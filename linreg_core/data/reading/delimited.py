@@ -11,11 +11,11 @@ from itertools import islice
 import numpy as np
 import pyarrow as pa
 
+from linreg_core.common.errors import InputError
 from linreg_core.data.reading.aligned import SPACE_RUN, with_tabs
 from linreg_core.data.reading.grid import Grid, check_quotes, split_cells
 from linreg_core.data.reading.kinds import COMMENT, is_value, kinds_of
 from linreg_core.data.reading.source import Text
-from linreg_core.errors import InputError
 
 SAMPLE_BYTES = 2**18
 SAMPLE_LINES = 300

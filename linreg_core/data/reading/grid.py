@@ -8,11 +8,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from linreg_core.data.reading.arrays import as_mask, matches
 from linreg_core.data.reading.source import Text
 from linreg_core.data.reading.wording import name_rows, too_many_columns, too_many_rows
-from linreg_core.errors import InputError
-from linreg_core.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 
 # A file within the size limit can exceed this only if short rows are padded out.
 MAX_CELLS = MAX_FILE_BYTES

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from typing import Any
 
-from linreg_core.errors import InputError
+from linreg_core.common.errors import InputError
 
 # In a dict by column name, this key holds the value for the whole file. No column has an empty name.
 WHOLE_FILE = ""

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from linreg_core.errors import InputError
+from linreg_core.common.errors import InputError
 
 ATTRS_KEY = "unsettled"
 

@@ -9,8 +9,8 @@ import charset_normalizer
 import numpy as np
 import pyarrow as pa
 
-from linreg_core.errors import InputError
-from linreg_core.limits import MAX_FILE_BYTES
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_FILE_BYTES
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 OTHER_FORMATS = {

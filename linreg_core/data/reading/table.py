@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linreg_core.common.errors import InputError
 from linreg_core.data.reading.codes import code_question, find_codes
 from linreg_core.data.reading.columns import column_notes, read_columns
 from linreg_core.data.reading.delimited import read_grid
@@ -19,7 +20,6 @@ from linreg_core.data.reading.source import decode, is_workbook, load
 from linreg_core.data.reading.totals import find_totals
 from linreg_core.data.reading.wording import quoted
 from linreg_core.data.reading.workbook import Sheet, read_sheets
-from linreg_core.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)

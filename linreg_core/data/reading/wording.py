@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from linreg_core.errors import InputError
-from linreg_core.limits import MAX_COLUMNS, MAX_ROWS
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_COLUMNS, MAX_ROWS
 
 LISTED = 5
 

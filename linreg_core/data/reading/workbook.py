@@ -11,11 +11,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 from linreg_core.data.reading.grid import Grid, split_cells
 from linreg_core.data.reading.source import WHAT_IS_READ, Text
 from linreg_core.data.reading.wording import listed, quoted, too_many_columns
-from linreg_core.errors import InputError
-from linreg_core.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 
 SCRIPT = Path(__file__).with_name("workbook_process.py")
 FAILURES = {

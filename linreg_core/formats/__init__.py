@@ -1,0 +1,181 @@
+"""Model -> bytes. A format is one module and one entry in `FORMATS`."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from linreg_core.common.errors import InputError
+from linreg_core.formats import (
+    formula,
+    history,
+    json_model,
+    keras_file,
+    onnx_file,
+    saved_model,
+    script,
+    tensorboard_log,
+    tfjs,
+    tflite,
+)
+from linreg_core.formats.shared.precision import require_float32, require_float32_inputs
+from linreg_core.model.model import Model
+from linreg_core.training.run import Run
+
+
+@dataclass(frozen=True)
+class Format:
+    label: str
+    file_name: str
+    purpose: str
+    write: Callable[[Any], bytes]
+    snippet: (
+        str | None
+    )  # loads the file, with {row} for one row of inputs; None if the file is its own snippet
+    language: str = "python"
+    needs_run: bool = False  # `write` takes the Run, not its Model
+    keeps_diverged: bool = False  # it records the training, which is worth having even then
+    check: Callable[[Model], object] = lambda _: None  # raises InputError if the model does not fit
+
+
+FORMATS = {
+    "keras": Format(
+        "Keras",
+        "model.keras",
+        "For Keras 3.10 or later.",
+        keras_file.write,
+        keras_file.SNIPPET,
+        check=require_float32_inputs,
+    ),
+    "savedmodel": Format(
+        "SavedModel",
+        "saved_model.zip",
+        "For TensorFlow Serving, in float64.",
+        saved_model.write,
+        saved_model.SNIPPET,
+    ),
+    "tflite": Format(
+        "TFLite",
+        "model.tflite",
+        "For phones and small devices, in float32.",
+        tflite.write,
+        tflite.SNIPPET,
+        check=require_float32,
+    ),
+    "onnx": Format(
+        "ONNX",
+        "model.onnx",
+        "For ONNX Runtime in any language, in float64.",
+        onnx_file.write,
+        onnx_file.SNIPPET,
+    ),
+    "tfjs": Format(
+        "TensorFlow.js",
+        "tfjs_model.zip",
+        "A layers model for web pages, in float32.",
+        tfjs.write,
+        tfjs.SNIPPET,
+        "javascript",
+        check=require_float32,
+    ),
+    "json": Format(
+        "JSON",
+        "model.json",
+        "Terms, coefficients, encodings, settings and metrics. Evaluate opens it again for prediction.",
+        json_model.write,
+        json_model.SNIPPET,
+    ),
+    "formula": Format(
+        "Spreadsheet formula",
+        "formula.txt",
+        "Paste it into row 2 of a sheet and fill down.",
+        formula.write,
+        None,
+        "text",
+        check=formula.write,
+    ),
+    "formula_decimal_comma": Format(
+        "Formula with decimal commas",
+        "formula.txt",
+        "For a sheet that writes 1,5 and puts semicolons between arguments. Paste it into row 2 and fill "
+        "down. Its functions have their English names.",
+        partial(formula.write, decimal=","),
+        None,
+        "text",
+        check=formula.write,
+    ),
+    "script": Format(
+        "Python script with your data",
+        "training_script.zip",
+        "A short script that trains the same model in plain TensorFlow. The zip holds your training rows.",
+        script.write,
+        script.SNIPPET,
+        "bash",
+        needs_run=True,
+    ),
+    "tensorboard": Format(
+        "TensorBoard log",
+        "tensorboard_log.zip",
+        "Loss, weights and the computation graph.",
+        tensorboard_log.write,
+        tensorboard_log.SNIPPET,
+        "bash",
+        needs_run=True,
+        keeps_diverged=True,
+    ),
+    "history": Format(
+        "Training history",
+        "history.csv",
+        "Loss and coefficients at every epoch, as CSV.",
+        history.write,
+        history.SNIPPET,
+        needs_run=True,
+        keeps_diverged=True,
+    ),
+}
+
+# Keras and TensorFlow's converters keep global state while they work.
+_one_at_a_time = threading.Lock()
+
+
+def check(subject: Model | Run, format: str) -> None:
+    """Raise InputError, saying why, if `subject` cannot be exported in this format."""
+    if not isinstance(format, str) or format not in FORMATS:
+        raise InputError(f"There is no export format {format!r}. Choose one of {', '.join(FORMATS)}.")
+    chosen = FORMATS[format]
+    if not isinstance(subject, Run if chosen.needs_run else Model | Run):
+        wanted = "run" if chosen.needs_run else "run.model"
+        raise InputError(f"Export {wanted} as {format}, not a {type(subject).__name__}.")
+    model = subject.model if isinstance(subject, Run) else subject
+    if model.origin.get("status") == "diverged" and not chosen.keeps_diverged:
+        raise InputError("This run diverged, so it has no model worth keeping. Lower the learning rate.")
+    chosen.check(model)
+
+
+def usual_format(model: Model) -> str:
+    """Keras, unless it would change this model's predictions."""
+    try:
+        FORMATS["keras"].check(model)
+    except InputError:
+        return "savedmodel"
+    return "keras"
+
+
+def export(subject: Model | Run, format: str) -> bytes:
+    """The contents of a file in one of `FORMATS`."""
+    check(subject, format)
+    chosen = FORMATS[format]
+    if chosen.needs_run:
+        return chosen.write(subject)
+    with _one_at_a_time:
+        return chosen.write(subject.model if isinstance(subject, Run) else subject)
+
+
+def snippet(run: Run, format: str) -> str:
+    """Code that loads the file, with the first training row as its example."""
+    template = FORMATS[format].snippet
+    if template is None:
+        return export(run, format).decode()
+    inputs = run.model.basis.inputs([column[:1] for column in run.data.train.values])
+    return template.replace("{row}", repr([float(column[0]) for column in inputs]))

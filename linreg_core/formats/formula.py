@@ -1,0 +1,65 @@
+"""One spreadsheet formula over the original columns, which sit in A2, B2, … in the features' order."""
+
+import re
+
+from linreg_core.common.errors import InputError
+from linreg_core.data.features import Feature
+from linreg_core.model.model import Model
+
+_MAX_LENGTH = 8_192  # Excel's limit
+_FIRST_DAY = "DATE(1970,1,1)"  # a model counts days from here, and a sheet from 1900 or 1904
+
+
+def cell_of(position: int) -> str:
+    return (chr(64 + position // 26) if position >= 26 else "") + chr(65 + position % 26) + "2"
+
+
+def write(model: Model, decimal: str = ".") -> bytes:
+    """A blank cell or an unseen category gives #N/A, where a spreadsheet would quietly use 0."""
+    basis = model.basis
+    parts, numeric = [_number(model.parameters[0]), *[_FIRST_DAY] * (basis.target.kind == "date")], []
+    for position, feature in enumerate(basis.features):
+        cell = cell_of(position)
+        weights = [
+            w for term, w in zip(basis.terms, model.parameters[1:], strict=True) if term.feature == position
+        ]
+        if feature.kind == "category":
+            effects = zip(feature.levels, [0.0] * feature.has_baseline + weights, strict=True)
+            parts.append(
+                f"IFS({','.join(f'EXACT({cell},{_text(level)}),{_number(w)}' for level, w in effects)})"
+            )
+        else:
+            numeric.append(cell)
+            parts += _powers(feature, cell, weights)
+    total = "+".join(parts)
+    formula = f"=IF(COUNT({','.join(numeric)})={len(numeric)},{total},NA())" if numeric else f"={total}"
+    if len(formula) > _MAX_LENGTH:
+        raise InputError(
+            f"The formula would be {len(formula):,} characters long, and spreadsheets allow {_MAX_LENGTH:,}. "
+            "Use fewer terms or another format."
+        )
+    if decimal == ",":
+        pieces = formula.split('"')  # every second piece is inside quotation marks, and so is the user's text
+        pieces[::2] = [piece.translate(str.maketrans(",.", ";,")) for piece in pieces[::2]]
+        formula = '"'.join(pieces)
+    return formula.encode()
+
+
+def _powers(feature: Feature, cell: str, weights: list[float]) -> list[str]:
+    value = f"{cell}-{_FIRST_DAY}" if feature.kind == "date" else cell
+    if feature.centre:
+        value += f"{'-' if feature.centre > 0 else '+'}{_number(abs(feature.centre))}"
+    if len(weights) == 1:
+        return [f"{_number(weights[0] / feature.scale)}*({value})"]
+    scaled = f"(({value})/{_number(feature.scale)})"
+    return [f"{_number(weight)}*{scaled}^{power}" for power, weight in enumerate(weights, start=1)]
+
+
+def _number(value: float) -> str:
+    return repr(float(value)).removesuffix(".0").upper()
+
+
+def _text(value: str) -> str:
+    """A string literal. Control characters are spelled out, so that the formula stays on one line."""
+    pieces = re.findall(r"[\x00-\x1f]|[^\x00-\x1f]{1,120}", value) or [""]
+    return "&".join(f"CHAR({ord(p)})" if "" < p < " " else '"' + p.replace('"', '""') + '"' for p in pieces)

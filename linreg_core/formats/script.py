@@ -1,0 +1,138 @@
+"""A script that repeats the run in plain TensorFlow. Column names appear only in its data file."""
+
+import pandas as pd
+
+from linreg_core.formats.shared.files import to_csv, zipped
+from linreg_core.training.optimizers import OPTIMIZERS
+from linreg_core.training.run import Run
+
+SNIPPET = """\
+unzip training_script.zip
+python train.py
+"""
+
+_SCRIPT = '''\
+"""Linear regression with {label}. Needs tensorflow and pandas, and {file} beside it."""
+
+from pathlib import Path
+
+{keras}import numpy as np
+import pandas as pd
+import tensorflow as tf
+
+# The inputs, then the target. A category is 0/1 columns; a date is days since 1970-01-01.
+table = pd.read_{kind}(Path(__file__).with_name("{file}")).to_numpy(float)
+inputs, target = table[:, :-1], table[:, -1]
+
+TERMS = {terms}  # (input column, centre, power)
+
+
+def terms(rows):
+    return np.array([(rows[:, i] - centre) ** power for i, centre, power in TERMS]).reshape(-1, len(rows)).T
+
+
+{scaling}
+X, y = (terms(inputs) - x_mean) @ transform, (target - y_mean) / y_spread
+
+weights = tf.Variable({weights}, dtype=tf.float64)
+bias = tf.Variable({bias}, dtype=tf.float64)
+variables = {variables}
+{optimizer}
+
+
+@tf.function(reduce_retracing=True)
+def step(X, y):
+    with tf.GradientTape() as tape:
+        loss = tf.reduce_mean((tf.linalg.matvec(X, weights) + bias - y) ** 2){penalty}
+    gradients = tape.gradient(loss, variables)
+    {update}
+
+
+{loop}
+
+
+def predict(rows):
+    return ((terms(rows) - x_mean) @ transform @ weights.numpy() + bias.numpy()) * y_spread + y_mean
+
+
+print("mean squared error:", np.mean((predict(inputs) - target) ** 2))
+'''
+
+_MAX_CSV_CELLS = 3_000_000  # more would take seconds to write
+_UNSCALED = "x_mean, y_mean, y_spread, transform = 0, 0, 1, np.eye(len(TERMS))  # no scaling"
+_CENTRED = "x_mean, y_mean = terms(inputs).mean(axis=0), target.mean()\n"
+_UNCENTRED = "x_mean, y_mean = 0, 0  # centring would add an intercept\n"
+_SPREAD = "y_spread = np.sqrt(np.mean((target - y_mean) ** 2))\n"
+_TRANSFORMS = {
+    "standardize": (
+        "transform = np.diag(np.mean((terms(inputs) - x_mean) ** 2, axis=0) ** -0.5)  # standardize"
+    ),
+    "decorrelate": (
+        'R = np.linalg.qr(terms(inputs) - x_mean, mode="r") / np.sqrt(len(target))\n'
+        "transform = np.linalg.inv(R * np.sign(np.diag(R))[:, None])  # decorrelate"
+    ),
+}
+_FULL_BATCH = "for epoch in range({epochs}):\n    step(X, y)"
+_MINI_BATCH = """\
+shuffler = np.random.RandomState([{seed}, 0])
+for epoch in range({epochs}):
+    order = shuffler.permutation(len(y))
+    for first in range(0, len(y), {size}):
+        batch = order[first : first + {size}]
+        step(X[batch], y[batch])"""
+
+
+def write(run: Run) -> bytes:
+    basis, rows = run.model.basis, run.data.train
+    data = pd.DataFrame(dict(enumerate([*basis.inputs(rows.values), rows.y])), copy=False)
+    data.columns = [*basis.input_names, basis.target.name]
+    if data.size <= _MAX_CSV_CELLS:
+        return zipped({"train.py": _source(run, "csv"), "data.csv": to_csv(data)})
+    data.columns = [f"{position}: {name}" for position, name in enumerate(data.columns)]  # must be unique
+    parquet = data.to_parquet(compression=None, use_dictionary=False, write_statistics=False)
+    return zipped({"train.py": _source(run, "parquet"), "data.parquet": parquet})
+
+
+def _source(run: Run, kind: str) -> str:
+    settings, problem = run.settings, run.problem
+    scaled = settings.scaling != "none"
+    terms = [problem.design.basis.terms[column - 1] for column in problem.design.kept if column]
+    scaling = _UNSCALED
+    if scaled:
+        scaling = (_CENTRED if settings.intercept else _UNCENTRED) + _SPREAD + _TRANSFORMS[settings.scaling]
+    loop = _FULL_BATCH if settings.batch_size is None else _MINI_BATCH
+    return _SCRIPT.format(
+        label=settings.optimizer_label,
+        kind=kind,
+        file=f"data.{kind}",
+        terms=[(term.input, term.centre if scaled else 0, term.power) for term in terms],
+        scaling=scaling,
+        weights=problem.start[problem.penalised].tolist(),
+        bias=float(problem.start[0]) if settings.intercept else 0.0,
+        variables="[weights, bias]" if settings.intercept else "[weights]",
+        loop=loop.format(epochs=run.epochs, seed=settings.seed, size=settings.batch_size),
+        **_optimizer(run),
+    )
+
+
+def _optimizer(run: Run) -> dict[str, str]:
+    settings = run.settings
+    optimizer = OPTIMIZERS[settings.optimizer]
+    if optimizer.proximal:
+        setup = f"rate = np.float64({settings.learning_rate})\n"
+        setup += (
+            f"penalties = np.array([[{settings.l1}, {settings.l2}], [0, 0]])  # L1 and L2; none on the bias\n"
+        )
+        setup += f"accumulators = [tf.Variable(tf.ones_like(w) * {optimizer.initial_v}) for w in variables]"
+        update = "for w, g, v, (l1, l2) in zip(variables, gradients, accumulators, penalties):\n"
+        update += f"        tf.raw_ops.{optimizer.reference}"
+        return {"keras": "", "optimizer": setup, "penalty": "", "update": update}
+    penalty = f"\n        loss += {settings.l1} * tf.reduce_sum(tf.abs(weights))" * bool(settings.l1)
+    penalty += f"\n        loss += {settings.l2} / 2 * tf.reduce_sum(weights**2)" * bool(settings.l2)
+    reference = optimizer.reference.format(learning_rate=settings.learning_rate, **settings.extras)
+    return {
+        "keras": "import keras\n",
+        "optimizer": f"optimizer = keras.optimizers.{reference}",
+        "penalty": penalty,
+        "update": "optimizer.apply(gradients, variables)",
+    }

@@ -1,0 +1,1 @@
+"""The fast form of `training/reference.py`: one XLA program, what it is fed, and what it costs."""

@@ -1,0 +1,1 @@
+"""What the browser is sent to draw, and in static/ the code that draws it."""

@@ -1,0 +1,139 @@
+"""Points edited by hand, on the chart or in a table."""
+
+import uuid
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_DRAWN_POINTS
+from linreg_core.common.words import count, number_text
+from linreg_core.experiment.experiment import Selection
+from linreg_core.experiment.sources import Points, as_points
+from linreg_core.ui.charts.scene import grid_along, padded
+from linreg_core.ui.panels.shared import verdict
+from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.widgets.components import mount, pack
+from linreg_core.ui.widgets.controls import button
+from linreg_core.ui.widgets.text import plain
+
+
+def open_for_editing() -> None:
+    space = workspace()
+    selection = space.experiment.selection
+    space.select(replace(selection, source=as_points(selection.source, space.dataset())))
+    space.forget("canvas")
+
+
+def show_panel(points: Points) -> None:
+    space = workspace()
+    st.markdown(
+        "Click to add a point, and drag to move it. Click a point, or drag it off the chart, to remove it."
+    )
+    with st.container(horizontal=True):
+        button("Undo", space.undo_drawing, icon=":material/undo:", disabled=not space.drawings)
+        button("Clear", _clear, icon=":material/delete:", disabled=not points.x)
+    if (panel := st.expander("Edit in a table", key="points_table", on_change="rerun")).open:
+        with panel:
+            _show_table(points)
+
+
+@dataclass
+class _Sheet:
+    """Streamlit's editor holds changes to the frame that it was given, so that frame must stay as it is."""
+
+    given: pd.DataFrame
+    edited: pd.DataFrame
+    points: Points  # the complete rows of `edited`
+    key: str = field(default_factory=lambda: f"points.{uuid.uuid4().hex}")
+
+
+def _show_table(points: Points) -> None:
+    space, sheet = workspace(), st.session_state.get("points_sheet")
+    if sheet is None or sheet.points != points or sheet.key not in st.session_state:
+        sheet = st.session_state.points_sheet = _Sheet(points.frame(), points.frame(), points)
+    edited = st.data_editor(sheet.given, num_rows="dynamic", hide_index=True, key=sheet.key, height=280)
+    if not edited.equals(sheet.edited):
+        space.attempt(lambda: _set(points.with_table(edited)))
+        sheet.edited, sheet.points = edited, space.experiment.selection.source
+        st.rerun()
+    if incomplete := int(edited.isna().any(axis=1).sum()):
+        st.caption(f"Left out for now: {count(incomplete, 'row')} with an empty cell.")
+
+
+def show_canvas(points: Points) -> None:
+    space = workspace()
+    scene: dict[str, Any] = _canvas(points) | {
+        "x": np.array(points.x),
+        "y": np.array(points.y),
+        "trainCount": len(points.x),
+    }
+    payload = {
+        "kind": "editor",
+        "scene": scene,
+        "limit": MAX_DRAWN_POINTS,
+        "edit": space.last_edit,
+        "id": "",
+        "epoch": 0,
+    }
+    try:
+        job = space.job()
+    except InputError as error:
+        job, payload["headline"] = None, "Click to add points." if len(points.x) < 2 else str(error)
+    if job is not None:
+        run = job.runs[0]
+        grid = grid_along(scene["xAxis"], 120)
+        scene |= {"grid": grid, "gridTerms": run.model.basis.matrix([grid])}
+        headline = f"{run.model.equation()}\u2003R² {number_text(run.r_squared[-1], 3)}"
+        payload |= {
+            "parameters": run.model.parameters,
+            "headline": headline,
+            "id": job.id,
+            "epoch": run.epochs,
+        }
+    mount("editor", pack(payload), points=_take_points)
+    if job is not None and not job.is_over:
+        verdict.show_progress(job)
+    elif job is not None and job.runs[0].outcome.status != "converged":
+        st.caption(plain(job.runs[0].outcome.message))
+
+
+def _canvas(points: Points) -> dict[str, Any]:
+    """Axes that hold still while the points are edited, and are chosen again only if one falls outside."""
+    space = workspace()
+
+    def choose() -> dict[str, Any]:
+        ranges = [
+            padded(min(values), max(values), 0.25) if values else [0, 10] for values in (points.x, points.y)
+        ]
+        return {
+            "key": str(ranges),
+            "xAxis": {"title": points.x_name, "date": points.x_is_date, "range": ranges[0]},
+            "yAxis": {"title": points.y_name, "range": ranges[1]},
+        }
+
+    names = (points.x_name, points.y_name, points.x_is_date)
+    canvas = space.remember("canvas", names, choose)
+    sides = zip((points.x, points.y), (canvas["xAxis"]["range"], canvas["yAxis"]["range"]), strict=True)
+    if any(not low <= value <= high for values, (low, high) in sides for value in values):
+        space.forget("canvas")
+    return space.remember("canvas", names, choose)
+
+
+def _take_points(event: dict[str, Any]) -> None:
+    space = workspace()
+    source, space.last_edit = space.experiment.selection.source, event["edit"]
+    if isinstance(source, Points):
+        _set(replace(source, x=tuple(event["x"]), y=tuple(event["y"])))
+
+
+def _clear() -> None:
+    workspace().select(Selection.of(Points()))
+    workspace().forget("canvas")
+
+
+def _set(points: Points) -> None:
+    workspace().change_selection(source=points)

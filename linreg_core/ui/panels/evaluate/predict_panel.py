@@ -1,0 +1,150 @@
+"""Predicting from typed values or a table, with the current run or a saved model."""
+
+import datetime
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from linreg_core.analysis.prediction import predict_table, with_dates
+from linreg_core.common.errors import InputError
+from linreg_core.common.words import count
+from linreg_core.data.features import Feature
+from linreg_core.experiment.sources import Upload
+from linreg_core.formats.json_model import load_model
+from linreg_core.formats.shared.files import to_csv
+from linreg_core.model.model import Model
+from linreg_core.ui.panels.shared import uploads
+from linreg_core.ui.server.capacity import HEAVY_BYTES
+from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.widgets.controls import button
+from linreg_core.ui.widgets.text import plain, show_notes
+
+Predictor = Callable[[pd.DataFrame], pd.DataFrame]
+
+_PREVIEW_ROWS = 200
+
+
+def show_prediction(model: Model | None, predict: Predictor | None) -> None:
+    """`model` and `predict` belong to the current run, if it has a model."""
+    space = workspace()
+    if space.saved_model is not None:
+        name, saved = space.saved_model
+        model, predict = saved, lambda frame: predict_table(saved, frame)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.info(plain(f"Predicting with {name}: {saved.equation()[:300]}"))
+            button("Use the current run", setattr, space, "saved_model", None)
+    typed, from_table = st.columns(2, gap="large")
+    with from_table:
+        help = "A table with the model's feature columns, or a model.json from Export."
+        uploads.receive_file("A table to predict for, or a saved model", "predict", _take_file, help=help)
+    if model is None or predict is None:
+        return
+    with typed:
+        _show_typed(model, predict)
+    if space.to_predict is not None:
+        try:
+            _show_table(space.to_predict, model, predict)
+        except InputError as error:
+            st.error(plain(error), icon=":material/error:")
+
+
+def _take_file(name: str, content: bytes) -> None:
+    if name.lower().endswith(".json"):
+        workspace().saved_model = (name, load_model(content))
+    else:
+        workspace().to_predict = uploads.read_within_budget(name, content, {})
+
+
+def _show_typed(model: Model, predict: Predictor) -> None:
+    with st.container(horizontal=True):
+        values = {feature.name: [_ask_value(feature)] for feature in model.basis.features}
+    result = predict(pd.DataFrame(values)).iloc[0]
+    if pd.isna(result.prediction):
+        st.caption("Give every feature a value.")
+        return
+    target = model.basis.target
+
+    def written(value: float) -> str:
+        return target.write(value, 4 + len(str(int(min(abs(value) / model.basis.spread / 100, 1e9)))))
+
+    st.markdown(f"#### {plain(target.name)} ≈ {written(result.prediction)}", anchors=False)
+    if pd.notna(result.get("mean_low")):
+        st.markdown(
+            f"95% interval for one new row: {written(result.prediction_low)} to "
+            f"{written(result.prediction_high)}  \n95% interval for the mean: {written(result.mean_low)} to "
+            f"{written(result.mean_high)}"
+        )
+    else:
+        st.caption("Intervals need a run that has converged to the least-squares fit, with rows to spare.")
+    if result.extrapolated:
+        st.warning(plain(f"This is extrapolation: {result.note}"), icon=":material/warning:")
+
+
+def _day(days: float) -> datetime.date:
+    return datetime.date(1970, 1, 1) + datetime.timedelta(round(days))
+
+
+def _ask_value(feature: Feature) -> Any:
+    options: dict[str, Any] = {"label": plain(feature.name), "key": f"typed.{hash(feature)}", "width": 190}
+    if feature.kind == "category":
+        return st.selectbox(options=feature.levels, **options)
+    middle = (
+        feature.centre if feature.low <= feature.centre <= feature.high else (feature.low + feature.high) / 2
+    )
+    if feature.kind == "date":
+        return st.date_input(
+            value=_day(middle), min_value=datetime.date(1000, 1, 1), max_value=datetime.date.max, **options
+        )
+    step = float(f"{(feature.high - feature.low) / 20 or 1:.0e}")
+    return st.number_input(value=middle, step=step, format="%g", **options)
+
+
+def _show_table(upload: Upload, model: Model, predict: Predictor) -> None:
+    space = workspace()
+
+    def read_again(overrides: dict[str, Any]) -> None:
+        space.to_predict = uploads.read_within_budget(upload.name, upload.content or b"", overrides)
+
+    if uploads.ask(upload, [feature.name for feature in model.basis.features], read_again):
+        return
+    heavy = "Predicting" if 8 * upload.table.frame.size > HEAVY_BYTES else None
+    table, flagged, unanswered = space.remember(
+        "predictions", (upload, model), lambda: _predicted(upload, model, predict), heavy
+    )
+    st.dataframe(table[:_PREVIEW_ROWS], placeholder="", hide_index=True)
+    # Written as the file was, for the spreadsheet that wrote it.
+    separator = ";" if upload.table.separator == ";" or upload.table.decimal == "," else ","
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button(
+            "Download predictions",
+            lambda: to_csv(table, separator, upload.table.decimal),
+            "predictions.csv",
+            "text/csv",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+        summary = (
+            f"{upload.name}: {count(len(table), 'row')}, {flagged:,} extrapolated, {unanswered:,} without a "
+            "prediction."
+        )
+        show_notes([summary, *upload.table.notes])
+
+
+def _predicted(upload: Upload, model: Model, predict: Predictor) -> tuple[pd.DataFrame, int, int]:
+    """The file's cells as they were written, then the predictions; and how many need a second look."""
+    typed = upload.frame()
+    as_text = upload.overrides | {"types": dict.fromkeys(typed.columns, "text")}
+    cells = Upload.read(upload.name, upload.content or b"", as_text).frame()
+    typed = typed.reindex(cells.index)  # a row that looked like a total stays, with no prediction
+    # A category such as 007 must not be read as the number 7.
+    categories = {
+        f.name: cells[f.name] for f in model.basis.features if f.kind == "category" and f.name in cells
+    }
+    result = predict(typed.assign(**categories))
+    flagged, unanswered = int(result.extrapolated.sum()), int(result.prediction.isna().sum())
+    result = with_dates(result, model.basis.target)
+    while result.columns.isin(cells.columns).any():
+        result = result.add_prefix("model_")
+    return pd.concat([cells, result], axis=1), flagged, unanswered

@@ -1,0 +1,117 @@
+"""The training controls: three in plain view, the rest one click away."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from linreg_core.analysis.comparison import affordable, good_rate, sweep_seconds
+from linreg_core.common.declared import declarations
+from linreg_core.common.errors import InputError
+from linreg_core.common.words import number_text
+from linreg_core.data.dataset import Preparation
+from linreg_core.training.optimizers import OPTIMIZERS
+from linreg_core.training.problem import Problem
+from linreg_core.training.settings import Settings
+from linreg_core.ui.state.workspace import queued, workspace
+from linreg_core.ui.widgets.controls import button, notches, setting
+
+_QUICK_SECONDS = 0.12
+_IN_PLAIN_VIEW = ("optimizer", "learning_rate", "epochs")
+_EXTRAS = {name for optimizer in OPTIMIZERS.values() for name in optimizer.uses}
+
+
+def show_controls() -> None:
+    """Drawn even when the data cannot be trained on, since a setting may be the cause."""
+    space = workspace()
+    settings, hidden = space.experiment.settings, space.experiment.view.hidden
+    try:
+        problem = space.job().runs[0].problem
+    except InputError:
+        problem = None
+    used = problem.settings if problem else settings
+
+    with st.container(horizontal=True, gap="medium", key="controls"):
+        if "optimizer" not in hidden:
+            labels = {
+                **(declarations(Settings)["optimizer"].choices or {}),
+                "sgd": replace(used, optimizer="sgd").optimizer_label,
+            }
+            setting(settings, "optimizer", space.change, choices=labels, width=225)
+        if "learning_rate" not in hidden:
+            with st.container(gap=None, key="rate"):
+                setting(settings, "learning_rate", space.change)
+                with st.container(
+                    horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"
+                ):
+                    st.html(_stable_range(problem), width="content")
+                    button("Find a good rate", _apply_good_rate, type="tertiary", disabled=problem is None)
+        if "epochs" not in hidden:
+            with st.container(key="epochs"):
+                setting(settings, "epochs", space.change)
+        with st.container(width="content", gap="xxsmall", key="more"):
+            st.markdown(f"Scaling: **{used.scaling}**")
+            if "more" not in hidden:
+                more_settings(_IN_PLAIN_VIEW)
+
+
+def more_settings(shown_elsewhere: tuple[str, ...], optimizers: tuple[str, ...] = ()) -> None:
+    """Every declared setting that the page does not show itself."""
+    panel = st.popover("More settings", icon=":material/tune:", key="more_settings", on_change="rerun")
+    if not panel.open:
+        return
+    space = workspace()
+    settings, preparation = space.experiment.settings, space.experiment.selection.preparation
+    idle = _EXTRAS - {
+        name for chosen in optimizers or [settings.optimizer] for name in OPTIMIZERS[chosen].uses
+    }
+    with panel, st.container(horizontal=True, width=470, gap="medium", key="more_grid"):
+        for name, declaration in declarations(Settings).items():
+            if name == "start" and not isinstance(settings.start, str):
+                choices = {"hand": "Set by hand", **(declaration.choices or {})}
+                setting(settings, name, space.change, choices=choices, value="hand", width=215)
+            elif name == "batch_size" and name not in shown_elsewhere:
+                setting(settings, name, space.change, stops=_useful_batch_sizes(), width=215)
+            elif name not in (*shown_elsewhere, *idle):
+                setting(settings, name, space.change, width=215)
+        for name in declarations(Preparation):
+            setting(preparation, name, space.prepare, width=215)
+        button("Reset settings", _reset, type="tertiary", icon=":material/restart_alt:")
+
+
+def _useful_batch_sizes() -> tuple[float, ...]:
+    stops = declarations(Settings)["batch_size"].stops or ()
+    try:
+        rows = len(workspace().dataset().train)
+    except InputError:
+        return stops
+    return tuple(size for size in stops if size < rows)
+
+
+def _reset() -> None:
+    space = workspace()
+    space.experiment = replace(space.experiment, settings=Settings())
+    space.change_selection(preparation=Preparation())
+
+
+def _apply_good_rate() -> None:
+    space = workspace()
+    data = space.dataset()
+    tried = affordable(data, space.experiment.settings, optimizers=1)
+    heavy = "Trying 32 rates" if sweep_seconds(data, tried, optimizers=1) > _QUICK_SECONDS else None
+    queued(heavy, lambda: space.change(learning_rate=good_rate(data, tried)))
+
+
+def _stable_range(problem: Problem | None) -> str:
+    """A sentence, and a bar that lines up with the slider's notches."""
+    if problem is None:
+        return '<span class="lab-stable"></span>'
+    if (limit := problem.stable_rate) is None:
+        return '<span class="lab-stable">No fixed stability limit</span>'
+    stops = notches(declarations(Settings)["learning_rate"].stops or (), problem.settings.learning_rate)
+    share = np.interp(np.log(limit), np.log(stops), np.linspace(0, 1, len(stops)))
+    batch = " with all rows" * (problem.settings.batch_size is not None)
+    return (
+        f'<span class="lab-stable"><i style="--stable:{share:.1%}"></i>Stable below '
+        f"{number_text(limit, 3)}{batch}</span>"
+    )

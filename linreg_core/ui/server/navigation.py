@@ -1,0 +1,21 @@
+"""The pages."""
+
+import streamlit as st
+
+from linreg_core.ui.server.paths import PAGES
+
+ICONS = {
+    "train": "play_circle",
+    "data": "table",
+    "compare": "sports_score",
+    "evaluate": "fact_check",
+    "export": "download",
+    "lessons": "school",
+}
+
+
+def page(name: str) -> st.Page:
+    icon = f":material/{ICONS[name]}:"
+    return st.Page(
+        PAGES / f"{name}.py", title=name.title(), icon=icon, url_path=name, default=name == "train"
+    )

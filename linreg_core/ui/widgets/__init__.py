@@ -1,0 +1,1 @@
+"""Small controls that any page can use."""

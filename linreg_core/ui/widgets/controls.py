@@ -1,0 +1,109 @@
+"""Widgets that mirror the experiment, built from its declared settings."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from linreg_core.common.declared import declarations
+from linreg_core.common.words import number_text
+from linreg_core.ui.state.workspace import workspace
+
+
+@dataclass
+class _Binding:
+    shown: Any
+    wording: str
+    apply: Callable[[Any], object]
+    was_moved: bool = False
+    is_drawn: bool = True  # in this rerun
+
+
+def bound(
+    widget: Callable[..., Any],
+    label: str,
+    key: str,
+    value: Any,
+    apply: Callable[[Any], object],
+    **options: Any,
+) -> None:
+    """Draw a widget that shows `value`. When the visitor changes it, `apply` gets the new value."""
+    bindings = workspace().bindings
+    before, now = bindings.get(key), _Binding(value, options.get("format_func", str)(value), apply)
+    # A moved widget is told its value too: its message may have crossed with an earlier one of ours.
+    is_current = before and not before.was_moved and before.wording == now.wording
+    if not is_current or key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+    bindings[key] = now
+    # The value is also the default, which is all that the browser has whenever it builds the widget anew.
+    widget(label, key=key, **_default(widget, value, options), **options)
+
+
+def _default(widget: Callable[..., Any], value: Any, options: dict[str, Any]) -> dict[str, Any]:
+    if widget is st.selectbox:
+        return {"index": None if value is None else list(options["options"]).index(value)}
+    return {"default" if widget in (st.multiselect, st.segmented_control) else "value": value}
+
+
+def apply_changes() -> None:
+    """Unlike an `on_change` callback, this cannot lose a change when a newer rerun interrupts it."""
+    space = workspace()
+    for key, binding in list(space.bindings.items()):
+        value = st.session_state.get(key, binding.shown)
+        if value != binding.shown:
+            space.attempt(binding.apply, value)
+            binding.shown, binding.was_moved = value, True
+        binding.is_drawn = False
+
+
+def forget_undrawn() -> None:
+    """A widget that has left the screen cannot be touched, whatever Streamlit still holds under its key."""
+    space = workspace()
+    space.bindings = {key: binding for key, binding in space.bindings.items() if binding.is_drawn}
+
+
+def button(label: str, action: Callable[..., object], *arguments: Any, **options: Any) -> bool:
+    return st.button(label, on_click=workspace().attempt, args=(action, *arguments), **options)
+
+
+def setting(owner: Any, name: str, apply: Callable[..., object], **options: Any) -> None:
+    """The widget for one declared field of `owner`. `apply` gets the change as a keyword argument."""
+    declaration, value = declarations(owner)[name], options.pop("value", getattr(owner, name))
+    widget: Callable[..., Any] = st.number_input
+    options = {"help": declaration.help, "key": f"{type(owner).__name__}.{name}", **options}
+    if declaration.choices is not None:
+        widget, choices = st.selectbox, options.pop("choices", declaration.choices)
+        options |= {"options": list(choices), "format_func": choices.get}
+    elif declaration.stops is not None:
+        stops = [*map(declaration.kind, notches(options.pop("stops", declaration.stops), value))]
+        widget, value = st.select_slider, declaration.unset if value is None else value
+        options |= {"options": stops + [declaration.unset] * bool(declaration.unset), "format_func": _notch}
+    elif declaration.kind is bool:
+        widget = st.toggle
+    else:
+        options |= {
+            "min_value": declaration.kind(declaration.low),
+            "max_value": declaration.kind(declaration.high),
+        }
+        options |= {"step": 0.1, "format": "%g"} if declaration.kind is float else {}
+
+    def changed(new: Any) -> None:
+        apply(**{name: None if new == declaration.unset else new})
+
+    bound(widget, options.pop("label", declaration.label), value=value, apply=changed, **options)
+
+
+def notches(stops: Iterable[float], value: float | None) -> list[float]:
+    """A value from a link or a sweep may lie between a slider's stops, so it gets a notch of its own."""
+    return sorted({stop for stop in (*stops, value) if stop is not None})
+
+
+def _notch(value: float | str) -> str:
+    return (
+        value
+        if isinstance(value, str)
+        else f"{value:,}"
+        if isinstance(value, int)
+        else number_text(value, 15)
+    )
