@@ -7,6 +7,7 @@ import linreg_core as lr
 from benchmarks.timing import median_ms, report
 from linreg_core.analysis.comparison import affordable
 from linreg_core.formats import FORMATS
+from linreg_core.training.factor import factor_of
 from linreg_core.training.optimizers import OPTIMIZERS
 
 
@@ -29,7 +30,7 @@ KINDS = {
 def timings(frame, degree):
     def prepare():
         data = lr.Dataset(frame, "y", frame.columns.drop("y"), degree)
-        data.design()
+        factor_of(data)
         return data
 
     def evaluate():

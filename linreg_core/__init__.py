@@ -9,7 +9,8 @@ from linreg_core.data.reading import Table, read_table
 from linreg_core.data.samples import load_sample
 from linreg_core.formats import export
 from linreg_core.formats.json_model import load_model
-from linreg_core.model.model import Model, least_squares
+from linreg_core.model.model import Model
+from linreg_core.training.exact import least_squares
 from linreg_core.training.run import Run, Training, train
 from linreg_core.training.settings import Settings
 

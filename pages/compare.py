@@ -2,8 +2,9 @@ import streamlit as st
 
 from linreg_core.ui.charts import player
 from linreg_core.ui.panels.compare import race_panel, sweep_panel
-from linreg_core.ui.panels.shared import sharing, verdict
+from linreg_core.ui.panels.shared import progress, sharing, verdict
 from linreg_core.ui.panels.train import settings_panel
+from linreg_core.ui.state.results import current_race
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import setting
 from linreg_core.ui.widgets.text import show_notes
@@ -25,14 +26,14 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     if "buttons" not in hidden:
         sharing.share_button("compare")
 
-job = space.race()
+job = current_race()
 is_over, runs = job.is_over, job.runs
 player.show_race(job, race_panel.labels(runs))
 with st.container():
     if is_over:
         race_panel.show_results(runs)
     else:
-        verdict.show_progress(job)
+        progress.show_progress(job)
 if "optimizer" not in hidden:
     race_panel.show_editor()
 show_notes([verdict.describe_data(runs[0]), *runs[0].notes])

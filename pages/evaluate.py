@@ -5,9 +5,9 @@ from linreg_core.common.errors import InputError
 from linreg_core.training.run import Run
 from linreg_core.ui.charts import still
 from linreg_core.ui.panels.evaluate import predict_panel, statistics_panel
-from linreg_core.ui.panels.shared import verdict
+from linreg_core.ui.panels.shared import obstacle, verdict
 from linreg_core.ui.server.capacity import HEAVY_BYTES
-from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.state.results import remember
 from linreg_core.ui.widgets.components import mount
 from linreg_core.ui.widgets.text import show_notes
 
@@ -25,7 +25,7 @@ def analyse(run: Run) -> tuple[Evaluation, bytes, bytes | None]:
 
 def show_evaluation(run: Run) -> Evaluation:
     heavy = "Evaluating" if 8 * len(run.data.train) * run.problem.size > HEAVY_BYTES else None
-    evaluation, diagnostics, bands = workspace().remember("evaluation", run, lambda: analyse(run), heavy)
+    evaluation, diagnostics, bands = remember("evaluation", run, lambda: analyse(run), heavy)
     scores, findings = st.columns(2, gap="large")
     with scores:
         st.subheader("How good is the fit?", anchor=False)
@@ -50,7 +50,7 @@ with st.container():
         if (finished := verdict.finished_run()) and finished.outcome.status != "diverged":
             current = show_evaluation(finished)
     except InputError as error:  # a saved model can still predict
-        verdict.show_obstacle(error)
+        obstacle.show_obstacle(error)
 
 st.subheader("Predict", anchor=False)
 predict_panel.show_prediction(current.run.model if current else None, current.predict if current else None)

@@ -6,7 +6,7 @@ from linreg_core.formats import FORMATS, check, snippet
 from linreg_core.formats.formula import cell_of
 from linreg_core.formats.shared.graph import graph_as_dot
 from linreg_core.ui.panels.shared import verdict
-from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.state.results import remember
 from linreg_core.ui.widgets.components import copy_button
 from linreg_core.ui.widgets.downloads import download_button
 from linreg_core.ui.widgets.text import plain, show_notes, show_table
@@ -54,4 +54,4 @@ if run and has_model:
         "The TensorFlow operations that turn raw inputs into a prediction. Scaling and powers are inside "
         "the model."
     )
-    st.graphviz_chart(workspace().remember("graph", basis, lambda: graph_as_dot(model)))
+    st.graphviz_chart(remember("graph", basis, lambda: graph_as_dot(model)))

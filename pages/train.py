@@ -1,14 +1,15 @@
 import streamlit as st
 
 from linreg_core.ui.charts import player
-from linreg_core.ui.panels.shared import sharing, verdict
+from linreg_core.ui.panels.shared import progress, sharing, verdict
 from linreg_core.ui.panels.train import settings_panel
+from linreg_core.ui.state.results import current_job
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.downloads import model_button
 from linreg_core.ui.widgets.text import show_notes
 
 settings_panel.show_controls()
-job = workspace().job()
+job = current_job()
 is_over = job.is_over  # read once: a long job may end while the page is being drawn
 run = job.runs[0]
 has_model = is_over and run.outcome.status != "diverged"
@@ -18,7 +19,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
     if is_over:
         verdict.show_verdict(run)
     else:
-        verdict.show_progress(job)
+        progress.show_progress(job)
     if "buttons" not in workspace().experiment.view.hidden:
         if has_model:
             model_button(run)

@@ -16,7 +16,7 @@ from linreg_core.training.compiled.cost import seconds_needed
 from linreg_core.training.compiled.loop import descend
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
-from linreg_core.training.run import Run, pose, train
+from linreg_core.training.run import Run, train
 from linreg_core.training.settings import Settings
 
 SWEEP_RATES = (
@@ -39,8 +39,8 @@ def from_one_start(data: Dataset, entries: Sequence[Settings]) -> list[Settings]
     check_race_size(len(entries))
     if len({entry.intercept for entry in entries}) > 1:
         raise InputError("Runs with and without an intercept cannot start from the same line.")
-    first = pose(data, entries[0])[0]
-    line = first.as_start(first.start)
+    first = Problem(data, entries[0])
+    line = first.coordinates.as_start(first.start)
     begins = (first.settings.scaling, first.settings.start, first.settings.seed)
     return [
         entry if (entry.scaling_used, entry.start, entry.seed) == begins else replace(entry, start=line)
@@ -49,6 +49,12 @@ def from_one_start(data: Dataset, entries: Sequence[Settings]) -> list[Settings]
 
 
 def race(data: Dataset, entries: Sequence[Settings]) -> list[Run]:
+    """Train several runs from one starting line, which is the first entry's.
+
+    Args:
+        data: The rows and columns to fit.
+        entries: The settings of 1 to 10 runs, all with an intercept or all without.
+    """
     return [train(data, settings) for settings in from_one_start(data, entries)]
 
 
@@ -58,12 +64,23 @@ def sweep(
     optimizers: Iterable[str] = OPTIMIZERS,
     rates: Sequence[float] = SWEEP_RATES,
 ) -> pd.DataFrame:
-    """A row for each optimizer and rate: loss (NaN if diverged), diverged, gap and converged_at."""
+    """Train every optimizer at every learning rate.
+
+    Args:
+        data: The rows and columns to fit.
+        settings: Everything but the optimizer and the rate.
+        optimizers: The names of those to try.
+        rates: The learning rates to try.
+
+    Returns:
+        A row for each pair, with its final `loss` (NaN if it `diverged`), its `gap` above the minimum as a
+        share of the target's variance, and `converged_at`.
+    """
     settings = Settings() if settings is None else settings
     rates = [_RATE.check(rate) for rate in rates]
     parts: list[dict[str, np.ndarray]] = []
     for name in optimizers:
-        problem = pose(data, replace(settings, optimizer=name))[0]
+        problem = Problem(data, replace(settings, optimizer=name))
         for at in range(0, len(rates), _SIDE_BY_SIDE):
             parts.append(_try_rates(data, problem, np.array(rates[at : at + _SIDE_BY_SIDE]))[0])
     if not parts:
@@ -73,14 +90,24 @@ def sweep(
 
 def unstable(data: Dataset, settings: Settings, swept: pd.DataFrame) -> pd.Series:
     """Which rows of a sweep diverged, or are past the stable limit and so would with more epochs."""
-    problems = {name: pose(data, replace(settings, optimizer=name))[0] for name in swept.optimizer.unique()}
-    limits = swept.optimizer.map({name: each.stable_rate or np.inf for name, each in problems.items()})
+    problems = {name: Problem(data, replace(settings, optimizer=name)) for name in swept.optimizer.unique()}
+    limits = swept.optimizer.map(
+        {name: each.objective.stable_rate or np.inf for name, each in problems.items()}
+    )
     return swept.diverged | ((swept.learning_rate > limits * (1 + 1e-9)) & swept.converged_at.isna())
 
 
 def good_rate(data: Dataset, settings: Settings) -> float:
-    """The stable rate that converges soonest with these settings or, if none does, that gets nearest."""
-    problem = pose(data, settings)[0]
+    """The stable rate that converges soonest with these settings or, if none does, that gets nearest.
+
+    Args:
+        data: The rows and columns to fit.
+        settings: Everything but the rate.
+
+    Raises:
+        InputError: Every rate that was tried diverges.
+    """
+    problem = Problem(data, settings)
     rates = _candidates(problem)
     results, late_gaps = _try_rates(data, problem, rates)
     ranked = pd.DataFrame(results).assign(late=late_gaps).query("not diverged")
@@ -94,7 +121,7 @@ def good_rate(data: Dataset, settings: Settings) -> float:
 
 def _candidates(problem: Problem) -> np.ndarray:
     """Unscaled data may need rates far below the usual range, so a known limit sets the range."""
-    if (limit := problem.stable_rate) is None:
+    if (limit := problem.objective.stable_rate) is None:
         return np.array(SWEEP_RATES)
     if problem.settings.batch_size is None:
         shares = [*np.geomspace(1e-4, 0.2, 18), *np.linspace(0.25, 0.9, 14)]
@@ -104,7 +131,7 @@ def _candidates(problem: Problem) -> np.ndarray:
 
 
 def sweep_seconds(data: Dataset, settings: Settings, optimizers: int = len(OPTIMIZERS)) -> float:
-    return optimizers * seconds_needed(pose(data, settings)[0], _SIDE_BY_SIDE)
+    return optimizers * seconds_needed(Problem(data, settings), _SIDE_BY_SIDE)
 
 
 def affordable(data: Dataset, settings: Settings, optimizers: int = len(OPTIMIZERS)) -> Settings:
@@ -117,28 +144,28 @@ def _try_rates(
     data: Dataset, problem: Problem, rates: np.ndarray
 ) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """A sweep's columns, and each rate's mean gap near the end, which evens out batch noise."""
-    settings, used, first_gap = problem.settings, len(rates), problem.gap(problem.start)
+    settings, used, first_gap = problem.settings, len(rates), problem.objective.gap(problem.start)
     diverged, epoch = np.zeros(used, bool), 0
-    last_outside = np.full(used, 0 if first_gap > problem.tolerance else -1)
-    highest = problem.ceiling / problem.variance - problem.best
+    last_outside = np.full(used, 0 if first_gap > problem.objective.tolerance else -1)
+    highest = problem.ceiling / problem.objective.scale - problem.objective.best
     late_epochs = 1 if settings.batch_size is None else max(1, settings.epochs // 4)
     late_gaps = np.zeros(used)
-    feed = chunks(problem, data.train, settings.epochs)
+    feed = chunks(problem, settings.epochs)
     with np.errstate(all="ignore"), one_thread():
         for _, log in descend(problem, feed, np.resize(rates, _SIDE_BY_SIDE).tolist()):
             if len(log):
                 weights = log[:, 0, :used]
-                gaps = problem.gap(weights.reshape(-1, problem.size)).reshape(-1, used)
+                gaps = problem.objective.gap(weights.reshape(-1, problem.size)).reshape(-1, used)
                 diverged |= ~(gaps <= highest).all(axis=0)
                 numbers = np.arange(epoch + 1, epoch + len(log) + 1)
-                outside = np.where(gaps <= problem.tolerance, -1, numbers[:, None])
+                outside = np.where(gaps <= problem.objective.tolerance, -1, numbers[:, None])
                 last_outside = np.maximum(last_outside, outside.max(axis=0))
                 late_gaps += gaps[numbers > settings.epochs - late_epochs].sum(axis=0) / late_epochs
                 epoch += len(log)
-        loss = problem.design.loss(problem.vectors(weights[-1]))
+        loss = problem.objective.loss(weights[-1])
     if not OPTIMIZERS[settings.optimizer].has_bounded_steps:
         # Whether a run that ends above its start is growing or would come back is for the verdict to say.
-        for at in np.flatnonzero(~diverged & (gaps[-1] > max(first_gap, problem.tolerance))):
+        for at in np.flatnonzero(~diverged & (gaps[-1] > max(first_gap, problem.objective.tolerance))):
             diverged[at] = not train(data, replace(settings, learning_rate=rates[at])).is_stable
     columns = {
         "optimizer": np.full(used, settings.optimizer),

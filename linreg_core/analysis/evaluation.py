@@ -9,9 +9,10 @@ from linreg_core.analysis.findings import Diagnosis, Finding, diagnose
 from linreg_core.analysis.inference import Inference
 from linreg_core.analysis.influence import Influence
 from linreg_core.analysis.prediction import predict_table
+from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
-from linreg_core.data.features import Array
 from linreg_core.model.model import Model
+from linreg_core.training.exact import ExactFit
 from linreg_core.training.run import Run
 
 
@@ -19,13 +20,16 @@ class Evaluation:
     """`metrics`, `coefficients` and `residuals` describe the trained model.
 
     `inference` and `influence` describe the exact least-squares fit of the same rows.
+
+    Args:
+        run: The result of `train`.
     """
 
     def __init__(self, run: Run) -> None:
         if run.outcome.status == "diverged":
             raise InputError("This run diverged, so there is no model to evaluate. Lower the learning rate.")
         self.run = run
-        self.inference = Inference(run.problem.design)
+        self.inference = Inference(ExactFit(run.problem.factor))
 
     @property
     def is_least_squares(self) -> bool:
@@ -56,11 +60,11 @@ class Evaluation:
     @property
     def summary(self) -> str:
         """The mean absolute error in a sentence, on held-out rows if there are any."""
-        rows, target = self.metrics.index[-1][0], self.run.model.basis.target
-        misses = (self.metrics.mae[rows, who] for who in ("model", "mean"))
+        part, target = self.metrics.index[-1][0], self.run.model.basis.target
+        misses = (self.metrics.mae[part, who] for who in ("model", "mean"))
         model, mean = (target.write_amount(miss, 3 if miss < 1_000 else 4) for miss in misses)
         return (
-            f"On {rows.replace(' ', '-')} rows the model misses {target.name} by {model} on average (MAE). "
+            f"On {part.replace(' ', '-')} rows the model misses {target.name} by {model} on average (MAE). "
             f"Always guessing the mean misses by {mean}."
         )
 
@@ -70,7 +74,7 @@ class Evaluation:
         columns = {
             "trained": [trained.intercept, *trained.coefficients],
             "exact": [exact.intercept, *exact.coefficients],
-            "reading": _readings(trained, self.run.problem.design.kept),
+            "reading": _readings(trained, self.run.problem.factor.kept),
         }
         return pd.DataFrame(columns, ["intercept", *trained.coefficients.index]).iloc[
             int(not trained.basis.intercept) :
@@ -89,11 +93,24 @@ class Evaluation:
         return self.diagnosis.findings
 
     def predict(self, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
-        """Predictions of the trained model, with intervals if it is the least-squares fit."""
+        """Predictions of the trained model, with intervals if it is the least-squares fit.
+
+        Args:
+            frame: A table with the feature columns. Every row stays, with a note if it needs one.
+            level: The confidence level of the intervals, between 0 and 1.
+        """
         return predict_table(self.run.model, frame, self.inference if self.is_least_squares else None, level)
 
 
 def evaluate(run: Run) -> Evaluation:
+    """The errors, coefficients, statistics and findings of a run. Each is worked out when first read.
+
+    Args:
+        run: The result of `train`.
+
+    Raises:
+        InputError: The run diverged.
+    """
     return Evaluation(run)
 
 

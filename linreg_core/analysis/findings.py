@@ -1,15 +1,15 @@
 """Plain-word findings about a fit. Each needs both strong evidence and an effect large enough to matter."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+import scipy
 
 from linreg_core.analysis.inference import Inference
 from linreg_core.analysis.influence import Influence
+from linreg_core.common.arrays import Array
 from linreg_core.common.words import count, joined, number_text
-from linreg_core.data.features import Array
 from linreg_core.training.run import Run
 
 # The chance of a false alarm that each test allows. Together they keep a data set's chance under 5%.
@@ -52,7 +52,7 @@ class Diagnosis:
 
 
 def diagnose(run: Run, inference: Inference, influence: Influence) -> Diagnosis:
-    diagnosis, basis, spare = Diagnosis(), inference.design.basis, inference.degrees_of_freedom
+    diagnosis, basis, spare = Diagnosis(), inference.exact.basis, inference.degrees_of_freedom
     rounding = 1e-9 * basis.spread + 1e-14 * max(-basis.target.low, basis.target.high)
     if spare < 3:
         diagnosis.undecided += _SPARE_ROWS_NEEDED
@@ -69,10 +69,14 @@ def diagnose(run: Run, inference: Inference, influence: Influence) -> Diagnosis:
 
 
 def _patterns(run: Run, inference: Inference, influence: Influence) -> dict[str, list[Finding]]:
-    basis, rows = inference.design.basis, len(influence.residuals)
+    basis, row_count = inference.exact.basis, len(influence.residuals)
     wanted = max(5_000, _SAMPLE_CELLS // (len(basis.terms) + 2))
     # Without repeats, which would pass for more evidence than there is.
-    sample = slice(None) if rows <= wanted else np.random.default_rng(0).choice(rows, wanted, replace=False)
+    sample = (
+        slice(None)
+        if row_count <= wanted
+        else np.random.default_rng(0).choice(row_count, wanted, replace=False)
+    )
     values = [column[sample] for column in run.data.train.values]
     residuals = influence.residuals[sample]
     axes = [
@@ -86,9 +90,9 @@ def _patterns(run: Run, inference: Inference, influence: Influence) -> dict[str,
         return {}
     found: dict[str, list[Finding]] = {"curvature": [], "uneven spread": []}
     threshold = _EVIDENCE_OF_PATTERN / len(axes)
-    spare = len(residuals) - len(inference.design.kept)
-    explained = inference.orthonormal(values)
-    if rows > wanted:
+    spare = len(residuals) - len(inference.exact.kept)
+    explained = inference.exact.orthonormal(values)
+    if row_count > wanted:
         explained = np.linalg.qr(explained)[0]
 
     bends = [(*_bend(explained, residuals, x, degree, spare), name) for name, x, degree in axes]
@@ -125,7 +129,7 @@ def _bend(
         return 0.0, 1.0, residuals
     removed = new @ (new.T @ residuals)
     share = min(1.0, float(removed @ removed / (residuals @ residuals)))
-    return share, float(special.betaincc(added / 2, (spare - added) / 2, share)), residuals - removed
+    return share, float(scipy.special.betaincc(added / 2, (spare - added) / 2, share)), residuals - removed
 
 
 def _fan(sizes: Array, x: Array) -> tuple[float, float]:
@@ -141,29 +145,29 @@ def _fan(sizes: Array, x: Array) -> tuple[float, float]:
     if not (narrow and variance):
         return 1.0, 1.0
     return (wide / narrow) ** 2, float(
-        2 * special.stdtr(counts.sum() - 2, (narrow - wide) / np.sqrt(variance))
+        2 * scipy.special.stdtr(counts.sum() - 2, (narrow - wide) / np.sqrt(variance))
     )
 
 
 def _rows(run: Run, inference: Inference, influence: Influence) -> dict[str, list[Finding]]:
-    rows, fitted = len(influence.leverage), len(inference.design.kept)
+    row_count, fitted = len(influence.leverage), len(inference.exact.kept)
     labels = run.data.labels(run.data.train)
     # Bonferroni's test: every row is a try, so each gets an equal part of the chance allowed.
-    limit = -special.stdtrit(inference.degrees_of_freedom - 1, _EVIDENCE_OF_OUTLIER / 2 / rows)
+    limit = -scipy.special.stdtrit(inference.degrees_of_freedom - 1, _EVIDENCE_OF_OUTLIER / 2 / row_count)
     far = np.abs(influence.studentized) > limit
     leverage = _leverage_of_first_powers(run, inference, influence)
-    lonely = leverage > min(0.95, 15 * fitted / rows)
+    lonely = leverage > min(0.95, 15 * fitted / row_count)
     pulling = (far & (influence.cooks_distance > 0.5)) | (lonely & (influence.cooks_distance > 1))
     influential = []
 
-    if rows >= 5 * fitted and leverage[row := int(leverage.argmax())] > 0.95:
+    if row_count >= 5 * fitted and leverage[row := int(leverage.argmax())] > 0.95:
         pulling[row] = far[row] = False
         message = (
             f"Row {labels[row]} stands alone (leverage {influence.leverage[row]:.2f}): the fit must pass "
             "through it whatever its value, and no other row can check it."
         )
         influential.append(Finding("influential row", message))
-    if pulling.any() and (far.any() or rows >= 5 * fitted):
+    if pulling.any() and (far.any() or row_count >= 5 * fitted):
         row = int(np.where(pulling, influence.cooks_distance, 0).argmax())
         what, far[row] = "is an outlier that" if far[row] else "lies far from the others and", False
         message = (
@@ -182,15 +186,12 @@ def _rows(run: Run, inference: Inference, influence: Influence) -> dict[str, lis
 
 def _leverage_of_first_powers(run: Run, inference: Inference, influence: Influence) -> Array:
     """Higher powers give the ends of any data a leverage near 1, which says nothing about those rows."""
-    design = inference.design
-    linear = [column for column in design.kept if not column or design.basis.terms[column - 1].power == 1]
-    if linear == design.kept:
-        return influence.leverage
-    return Inference(replace(design, kept=linear)).leverage(run.data.train.values)
+    linear = inference.exact.without_higher_powers()
+    return influence.leverage if linear is inference.exact else linear.leverage(run.data.train.values)
 
 
 def _collinearity(inference: Inference) -> list[Finding]:
-    basis, inflation = inference.design.basis, inference.inflation_between_features()
+    basis, inflation = inference.exact.basis, inference.exact.inflation_between_features()[1:]
     owners = [basis.features[term.feature] for term in basis.terms]
     names = list(dict.fromkeys(f'"{owners[at].name}"' for at in np.flatnonzero(inflation > 10)))
     if not names:
@@ -206,14 +207,19 @@ def _collinearity(inference: Inference) -> list[Finding]:
 def _check_overfitting(run: Run, diagnosis: Diagnosis) -> None:
     if run.test_loss is None or run.data.test is None:
         return
-    train, test, rows, held_out = run.loss[-1], run.test_loss[-1], len(run.data.train), len(run.data.test)
-    if test <= 2 * train or test < 1e-12 * run.problem.design.variance():
+    train, test, row_count, held_out = (
+        run.loss[-1],
+        run.test_loss[-1],
+        len(run.data.train),
+        len(run.data.test),
+    )
+    if test <= 2 * train or test < 1e-12 * run.problem.factor.variance():
         diagnosis.record("overfitting", [], held_out >= _HELD_OUT_ROWS_NEEDED)
     # With a plain line or many rows a weight, odd held-out rows are a likelier cause than learned noise.
-    elif run.problem.size >= 3 and rows <= 30 * run.problem.size:
+    elif run.problem.size >= 3 and row_count <= 30 * run.problem.size:
         message = (
             f"The mean squared error is {number_text(test, 3)} on held-out rows but {number_text(train, 3)} "
             "on training rows: the model has learned noise. Use fewer terms, a penalty or more rows."
         )
-        is_evident = special.fdtr(rows, held_out, train / test) < _EVIDENCE_OF_OVERFITTING
+        is_evident = scipy.special.fdtr(row_count, held_out, train / test) < _EVIDENCE_OF_OVERFITTING
         diagnosis.record("overfitting", [Finding("overfitting", message)] if is_evident else [], False)

@@ -12,38 +12,40 @@ import numpy as np
 from linreg_core.common.errors import InputError
 
 MAX_SEED = 2**32 - 1
-ALWAYS_STORED = object()
 
 
 @dataclass(frozen=True)
 class Declaration:
     label: str
     help: str
-    kind: type  # bool, int, float, or str for one of `choices`
+    kind: type  # bool, int, float, str for one of `choices`, or tuple for any of them
     default: Any
     low: float = -math.inf
     high: float = math.inf
     choices: Mapping[str, str] | None = None  # value -> label
     stops: tuple[float, ...] | None = None  # the notches of its slider
     unset: str | None = None  # what None means, where it is allowed
-    # For a field added after the first release: its value in documents that lack it. Never change this.
-    absent: Any = ALWAYS_STORED
+    private: bool = False  # its value tells something about the data, so it stays out where the data does
+
+    def allows(self, value: Any) -> bool:
+        if value is None:
+            return bool(self.unset)
+        if self.choices is not None:
+            chosen = value if self.kind is tuple and isinstance(value, tuple) else [value]
+            return isinstance(value, self.kind) and all(
+                isinstance(c, str) and c in self.choices for c in chosen
+            )
+        is_flag = isinstance(value, bool | np.bool_)
+        if self.kind is bool:
+            return is_flag
+        number: Any = value if isinstance(value, Real) and not is_flag else math.nan
+        return self.low <= number <= self.high and (self.kind is float or number == int(number))
 
     def check(self, value: Any) -> Any:
         """Return `value` as a plain Python value, or raise InputError."""
-        if value is None and self.unset:
-            return None
-        is_flag = isinstance(value, bool | np.bool_)
-        if self.choices is not None:
-            valid = isinstance(value, str) and value in self.choices
-        elif self.kind is bool:
-            valid = is_flag
-        else:
-            number: Any = value if isinstance(value, Real) and not is_flag else math.nan
-            valid = self.low <= number <= self.high and (self.kind is float or number == int(number))
-        if not valid:
+        if not self.allows(value):
             raise InputError(f"{self.label} must be {self.allowed}, not {value!r:.40}.")
-        return self.kind(value)
+        return None if value is None else self.kind(value)
 
     def clamp(self, value: float) -> float:
         return min(self.high, max(self.low, value))
@@ -51,7 +53,7 @@ class Declaration:
     @property
     def allowed(self) -> str:
         if self.choices is not None:
-            return "one of " + ", ".join(self.choices)
+            return ("any of " if self.kind is tuple else "one of ") + ", ".join(self.choices)
         if self.kind is bool:
             return "true or false"
         if self.kind is int:
@@ -60,15 +62,25 @@ class Declaration:
 
 
 def declare(default: Any, label: str, help: str, *, kind: type | None = None, **limits: Any) -> Any:
-    declaration = Declaration(label, help, kind or type(default), default, **limits)
-    return dataclasses.field(default=default, metadata={"declaration": declaration})
+    """A field that is a setting. `limits` are the rest of its `Declaration` and, if it is new, `absent`.
+
+    `absent` is its value in stored documents that lack it; see `stored.py`.
+    """
+    metadata = {"absent": limits.pop("absent")} if "absent" in limits else {}
+    metadata["declaration"] = Declaration(label, help, kind or type(default), default, **limits)
+    return dataclasses.field(default=default, metadata=metadata)
+
+
+def declared_as_in(owner: Any, name: str) -> Any:
+    """A field that is the same setting as the field `name` of another dataclass."""
+    field = owner.__dataclass_fields__[name]
+    return dataclasses.field(default=field.default, metadata=field.metadata)
 
 
 def declarations(owner: Any) -> dict[str, Declaration]:
     """The declared fields of a dataclass or of one of its instances."""
-    return {
-        field.name: field.metadata["declaration"] for field in dataclasses.fields(owner) if field.metadata
-    }
+    fields = dataclasses.fields(owner)
+    return {field.name: field.metadata["declaration"] for field in fields if "declaration" in field.metadata}
 
 
 def validate(instance: Any, skip: tuple[str, ...] = ()) -> None:

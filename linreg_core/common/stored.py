@@ -1,16 +1,26 @@
-"""Reading what users stored: versioned JSON that may be truncated, edited or from a later release."""
+"""What users store: dataclasses as versioned JSON, which may come back cut short, edited or too new.
+
+A dataclass is stored field by field. To add a field to a stored one, give it a value for documents that
+lack it: `declare(..., absent=...)` for a setting, or `added(...)` for anything else. That value is part of
+the format and never changes, whereas a default may.
+"""
 
 import dataclasses
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
-from linreg_core.common.declared import ALWAYS_STORED, declarations
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_FILE_BYTES
 
 T = TypeVar("T")
+
+
+def added(absent: Any) -> Any:
+    """A field that the first release did not have. `absent` is also its default."""
+    return dataclasses.field(default=absent, metadata={"absent": absent})
 
 
 @contextmanager
@@ -25,13 +35,13 @@ def reading(what: str) -> Iterator[None]:
 
 
 def parse(content: bytes, format: str, version: int) -> dict[str, Any]:
-    """The JSON object in `content`, once it is known to be of this format and no later than `version`."""
+    """The fields of the JSON object in `content`, if it is of this format and no later than `version`."""
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"It is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
     document = json.loads(content)
-    if not isinstance(document, dict) or document.get("format") != format:
+    if not isinstance(document, dict) or document.pop("format", None) != format:
         raise InputError(f"It is not a {format}.")
-    require_version(document["version"], version)
+    require_version(document.pop("version"), version)
     return document
 
 
@@ -49,23 +59,72 @@ def expect(condition: object) -> None:
         raise ValueError("unexpected content")
 
 
-def build(kind: type[T], fields: dict[str, Any]) -> T:
-    """A dataclass from its stored fields. A default never fills a gap, since defaults may change."""
-    fields = _when_absent(kind) | fields
-    expect(fields.keys() == {field.name for field in dataclasses.fields(kind)})  # type: ignore[arg-type]
-    return kind(
-        **{name: tuple(value) if isinstance(value, list) else value for name, value in fields.items()}
-    )
+def fields_of(instance: Any, **given: Any) -> dict[str, Any]:
+    """A dataclass as plain JSON values. `given` holds any fields that the caller has written itself.
 
-
-def fields_of(instance: Any) -> dict[str, Any]:
-    """The inverse of `build`. A later field is left out while it has the value that its absence means."""
-    implied = _when_absent(instance)
-    fields = dataclasses.asdict(instance)
-    return {name: value for name, value in fields.items() if name not in implied or value != implied[name]}
-
-
-def _when_absent(owner: Any) -> dict[str, Any]:
+    An added field is left out while it has its absent value, so earlier releases can still open the result.
+    """
     return {
-        name: each.absent for name, each in declarations(owner).items() if each.absent is not ALWAYS_STORED
+        field.name: given[field.name] if field.name in given else _written(getattr(instance, field.name))
+        for field in dataclasses.fields(instance)
+        if "absent" not in field.metadata or getattr(instance, field.name) != field.metadata["absent"]
     }
+
+
+def _written(value: Any) -> Any:
+    if dataclasses.is_dataclass(value):
+        return fields_of(value)
+    return [_written(each) for each in value] if isinstance(value, tuple) else value
+
+
+def build(kind: type[T], stored: dict[str, Any], **given: Any) -> T:
+    """The inverse of `fields_of`. `given` holds any fields that the caller has read itself."""
+    fields, values = _fields(kind), dict(given)  # type: ignore[arg-type]
+    if unknown := stored.keys() - fields.keys():
+        raise InputError(
+            f"It holds {min(unknown)!r:.40}, which this Linreg Lab does not know: it was made by a newer "
+            "one, or has been edited."
+        )
+    for name, (field, hint) in fields.items():
+        if name in stored:
+            # A declared setting is checked by its own dataclass, which gives a better message.
+            values[name] = _read(Any if "declaration" in field.metadata else hint, stored[name])
+        elif name not in given:
+            values[name] = field.metadata["absent"]
+    return kind(**values)
+
+
+@cache
+def _fields(kind: Any) -> dict[str, tuple[dataclasses.Field[Any], Any]]:
+    hints = get_type_hints(kind)
+    return {field.name: (field, hints[field.name]) for field in dataclasses.fields(kind)}
+
+
+def _read(hint: Any, value: Any) -> Any:
+    if isinstance(hint, type) and dataclasses.is_dataclass(hint):
+        return build(hint, value)
+    if get_origin(hint) is tuple:
+        expect(isinstance(value, list))
+        return tuple(_read(get_args(hint)[0], each) for each in value)
+    if hint in (str, bool, int, float):
+        expect(type(value) is hint or (hint, type(value)) == (float, int))
+    return tuple(_read(Any, each) for each in value) if isinstance(value, list) else value
+
+
+def public_part(instance: T) -> T:
+    """A copy that says nothing about the user's table: each field that might is back at its default.
+
+    Only a value that its declaration allows stays: a number, a flag or a fixed choice. So a new field that
+    holds a column's name or a row's label is left out without anyone having to remember it.
+    """
+    changes: dict[str, Any] = {}
+    for field in dataclasses.fields(instance):  # type: ignore[arg-type]
+        value, declaration = getattr(instance, field.name), field.metadata.get("declaration")
+        if dataclasses.is_dataclass(value):
+            changes[field.name] = public_part(value)
+        elif isinstance(value, tuple) and value and all(map(dataclasses.is_dataclass, value)):
+            changes[field.name] = tuple(map(public_part, value))
+        elif not (declaration and declaration.allows(value) and not declaration.private):
+            factory = field.default_factory
+            changes[field.name] = field.default if factory is dataclasses.MISSING else factory()
+    return dataclasses.replace(instance, **changes)  # type: ignore[type-var]

@@ -2,19 +2,24 @@
 
 import math
 import threading
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from linreg_core.common.arrays import Array
 from linreg_core.common.declared import MAX_SEED, declare, validate
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_CATEGORIES, MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
 from linreg_core.common.words import count, joined
-from linreg_core.data.design import Design, Rows, reduce_rows
-from linreg_core.data.features import Array, Basis, Feature, as_levels, as_numbers, find_column, kind_of
+from linreg_core.data.design import Rows
+from linreg_core.data.features import Feature, as_levels, as_numbers, find_column, kind_of
 from linreg_core.data.reading import require_settled
+from linreg_core.model.terms import Basis
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,19 @@ class Preparation:
 
 
 class Dataset:
-    """The complete rows of the chosen columns, as numbers, split into `train` and `test`."""
+    """The complete rows of the chosen columns, as numbers, split into `train` and `test`.
+
+    Args:
+        frame: The table. Later edits to it do not reach the data set.
+        target: The name of the column to predict: numbers or dates.
+        features: The names of the columns to predict it from: numbers, dates or text.
+        degree: The highest power of each number or date, from 1 to 10.
+        test_share: The share of complete rows that is held out of training, from 0 to 0.9.
+        seed: Chooses which rows are held out.
+
+    Raises:
+        InputError: A column is missing or unusable, or too few rows are complete.
+    """
 
     def __init__(
         self,
@@ -82,16 +99,18 @@ class Dataset:
         self.basis = _within_limit(Basis(tuple(described), described_target, intercept=True))
         if not self.basis.terms:
             raise InputError(f'"{self.features[0]}" is constant text, so it can predict nothing.')
-        self._designs: dict[bool, Design] = {}
+        self._derived: dict[Hashable, Any] = {}
         self._lock = threading.Lock()
 
-    def design(self, intercept: bool = True) -> Design:
-        """The rows reduced to their triangular factor. Computed once."""
+    def basis_for(self, intercept: bool) -> Basis:
+        return self.basis if intercept else _within_limit(_through_origin(self.basis))
+
+    def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """The result of `compute`, worked out once and kept with this data, whichever thread asks."""
         with self._lock:
-            if intercept not in self._designs:
-                basis = self.basis if intercept else _within_limit(_through_origin(self.basis))
-                self._designs[intercept] = reduce_rows(basis, self.train, self.test)
-            return self._designs[intercept]
+            if key not in self._derived:
+                self._derived[key] = compute()
+            return self._derived[key]
 
     def labels(self, rows: Rows) -> pd.Index:
         """The frame's index labels of `train`, `test` or a part of either."""
@@ -113,15 +132,17 @@ class Dataset:
             self.notes.append(f"Dropped {dropped} of {total:,} for missing or infinite values ({causes}).")
         return positions
 
-    def _held_out(self, rows: int) -> np.ndarray:
+    def _held_out(self, row_count: int) -> np.ndarray:
         """A mask of the complete rows that are kept out of training."""
-        share, is_test = self.preparation.test_share, np.zeros(rows, bool)
+        share, is_test = self.preparation.test_share, np.zeros(row_count, bool)
         if share:
-            held_out = max(1, round(share * rows))
-            if rows - held_out < 2:
-                raise InputError(f"Holding out {share:.0%} of {rows} rows leaves fewer than 2 to train on.")
+            held_out = max(1, round(share * row_count))
+            if row_count - held_out < 2:
+                raise InputError(
+                    f"Holding out {share:.0%} of {row_count} rows leaves fewer than 2 to train on."
+                )
             # NumPy promises never to change RandomState's stream, so a shared link keeps its split.
-            is_test[np.random.RandomState(self.preparation.seed).permutation(rows)[:held_out]] = True
+            is_test[np.random.RandomState(self.preparation.seed).permutation(row_count)[:held_out]] = True
         return is_test
 
     def _learn_levels(

@@ -1,25 +1,20 @@
-"""How a column of the user's table becomes numbers, and how those numbers become model terms."""
+"""How a column of the user's table becomes numbers."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
 from linreg_core.common.words import number_text
 
-Array = NDArray[np.float64]
 Kind = Literal["number", "date", "category"]
 
 _NUMERIC = {"floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"}
 _DATED = {"datetime64", "datetime", "date"}
 _FIRST_DAY, _LAST_DAY = -719_162, 2_932_896  # 0001-01-01 and 9999-12-31
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def find_column(frame: pd.DataFrame, name: str) -> pd.Series:
@@ -65,10 +60,6 @@ def as_levels(column: pd.Series) -> tuple[Array, list[str]]:
     levels = sorted(set(texts))
     position = {level: index for index, level in enumerate(levels)}
     return np.array([*(position[text] for text in texts), np.nan])[codes], levels
-
-
-def power_name(base: str, power: int) -> str:
-    return base if power == 1 else base + str(power).translate(_SUPERSCRIPTS)
 
 
 @dataclass(frozen=True)
@@ -143,88 +134,3 @@ class Feature:
         if self.kind == "category":
             return [np.where(np.isnan(values), np.nan, values == level) for level in self.indicated]
         return [values]
-
-
-class Term(NamedTuple):
-    """((inputs[:, input] - centre) / scale) ** power"""
-
-    name: str
-    input: int
-    power: int
-    centre: float
-    scale: float
-    feature: int
-
-
-@dataclass(frozen=True)
-class Basis:
-    """Columns -> inputs (raw numbers, days, 0/1 indicators) -> terms (centred, scaled powers)."""
-
-    features: tuple[Feature, ...]
-    target: Feature
-    intercept: bool
-    spread: float = 1.0  # the target's standard deviation over the training rows
-
-    @cached_property
-    def input_names(self) -> list[str]:
-        return [name for feature in self.features for name in feature.input_names]
-
-    @cached_property
-    def terms(self) -> list[Term]:
-        inputs = [
-            (at, feature, name) for at, feature in enumerate(self.features) for name in feature.input_names
-        ]
-        return [
-            Term(power_name(name, power), position, power, feature.centre, feature.scale, at)
-            for position, (at, feature, name) in enumerate(inputs)
-            for power in range(1, feature.degree + 1)
-        ]
-
-    def read(self, frame: pd.DataFrame) -> list[Array]:
-        return [feature.read(frame) for feature in self.features]
-
-    def inputs(self, values: Sequence[Array]) -> list[Array]:
-        """One array for each name in `input_names`, from one for each feature."""
-        return [
-            x for feature, column in zip(self.features, values, strict=True) for x in feature.inputs(column)
-        ]
-
-    def matrix(self, values: Sequence[Array], target: Array | None = None) -> Array:
-        """Columns [1, terms], followed by the centred and scaled target if there is one."""
-        inputs = self.inputs(values)
-        matrix = np.empty((len(values[0]), 1 + len(self.terms) + (target is not None)), order="F")
-        matrix[:, 0] = 1
-        for at, term in enumerate(self.terms, start=1):
-            column = matrix[:, at]
-            if term.power == 1:
-                np.subtract(inputs[term.input], term.centre, out=column)
-                column *= 1 / term.scale
-            else:
-                np.multiply(matrix[:, at - 1], matrix[:, at - term.power + 1], out=column)
-        if target is not None:
-            matrix[:, -1] = (target - self.target.centre) / self.target.scale
-        return matrix
-
-    def to_powers(self, centres: Sequence[float] | None = None) -> Array:
-        """The matrix that takes [bias, weights] to [intercept, coefficients of (x - centre)ᵏ].
-
-        `centres` has one value for each term. Without it the coefficients are those of plain xᵏ.
-        """
-        return self._substitute(centres, inverse=False)
-
-    def from_powers(self, centres: Sequence[float] | None = None) -> Array:
-        """The inverse of `to_powers`."""
-        return self._substitute(centres, inverse=True)
-
-    def _substitute(self, centres: Sequence[float] | None, inverse: bool) -> Array:
-        """Expand each (a·u + b)ᵏ by the binomial theorem."""
-        change = np.eye(1 + len(self.terms))
-        with np.errstate(all="ignore"):
-            for at, term in enumerate(self.terms, start=1):
-                shift = np.float64(term.centre - (0.0 if centres is None else centres[at - 1]))
-                scale = np.float64(term.scale)
-                a, b = (scale, shift) if inverse else (1 / scale, -shift / scale)
-                for k in range(term.power + 1):
-                    row = at - term.power + k if k else 0
-                    change[row, at] = math.comb(term.power, k) * a**k * b ** (term.power - k)
-        return change

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from linreg_core.common.arrays import Array
 from linreg_core.common.declared import MAX_SEED, declare, log_stops, validate
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_ROWS
-from linreg_core.data.features import Array
 
 _BIG = 1e9
 
@@ -106,7 +106,16 @@ def generate(
     seed: int = Recipe.seed,
     **more: Any,
 ) -> pd.DataFrame:
-    """Points from y = slope·x + intercept + noise. `more` takes the other fields of `Recipe`."""
+    """A table of points from y = slope·x + intercept + noise.
+
+    Args:
+        points: How many rows to make.
+        slope: How much y rises with x.
+        intercept: The true line's height at x = 0.
+        noise: The standard deviation of y around the true line.
+        seed: Another seed draws other points.
+        **more: The other fields of `Recipe`, such as `features`, `outliers` and `curvature`.
+    """
     if unknown := set(more) - set(Recipe.__dataclass_fields__):
         raise InputError(f"The generator has no setting named {', '.join(sorted(unknown))}.")
     return Recipe(points, slope, intercept, noise, seed, **more).frame()

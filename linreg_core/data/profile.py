@@ -5,9 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
+from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_CATEGORIES
-from linreg_core.data.features import Array, as_levels, as_numbers, kind_of
+from linreg_core.data.features import as_levels, as_numbers, kind_of
 
 _ID_NAME = re.compile(
     r"(?i:(^|[\W_])(id|index|idx|row|no|nr|obs|serial|code|zip)\W*$|^#$|^unnamed|^id[\W_])|[a-z]I[Dd]$"

@@ -74,6 +74,11 @@ def sample_info(name: str) -> SampleInfo:
 
 
 def load_sample(name: str) -> pd.DataFrame:
+    """A small public data set.
+
+    Args:
+        name: A key of `SAMPLES`, such as "penguins", "longley" or "anscombe3".
+    """
     sample_info(name)
     return _read(name).copy(deep=False)
 

@@ -1,7 +1,6 @@
 """An experiment as versioned JSON. Files and links hold this same document."""
 
 import json
-from dataclasses import asdict
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,11 @@ import pandas as pd
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from linreg_core.common.stored import build, expect, fields_of, parse, reading
-from linreg_core.data.dataset import Preparation
 from linreg_core.data.features import kind_of
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading import Table
-from linreg_core.experiment.experiment import Experiment, Racer, Selection, View
+from linreg_core.experiment.experiment import Experiment, Selection
 from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload
-from linreg_core.training.settings import Settings
 
 FORMAT, VERSION = "Linreg Lab experiment", 1
 
@@ -28,32 +25,21 @@ _MAX_CELLS = 4_000_000  # about what fits in a file that can be opened again
 
 def to_json(experiment: Experiment, unused_columns: bool) -> bytes:
     selection = experiment.selection
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
-        "source": _write_source(selection, unused_columns),
-        "target": selection.target,
-        "features": selection.features,
-        "preparation": asdict(selection.preparation),
-        "settings": asdict(experiment.settings),
-        "race": [asdict(racer) for racer in experiment.race],
-        "view": fields_of(experiment.view),
-    }
+    rest = fields_of(
+        experiment, selection=fields_of(selection, source=_write_source(selection, unused_columns))
+    )
+    # The selection's fields stand at the top level, beside the experiment's others.
+    document = {"format": FORMAT, "version": VERSION, **rest.pop("selection"), **rest}
     return json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
 
 
 def from_json(content: bytes) -> Experiment:
     document = parse(content, FORMAT, VERSION)
-    target, features = document["target"], tuple(document["features"])
-    expect(len(features) <= MAX_COLUMNS and all(isinstance(name, str) for name in (target, *features)))
-    return Experiment(
-        Selection(
-            _read_source(document["source"]), target, features, build(Preparation, document["preparation"])
-        ),
-        build(Settings, document["settings"]),
-        tuple(build(Racer, racer) for racer in document["race"]),
-        build(View, document["view"]),
-    )
+    source = _read_source(document.pop("source"))
+    chosen = {name: document.pop(name) for name in document.keys() & Selection.__dataclass_fields__}
+    selection = build(Selection, chosen, source=source)
+    expect(len(selection.features) <= MAX_COLUMNS)
+    return build(Experiment, document, selection=selection)
 
 
 def save_experiment(experiment: Experiment) -> bytes:
@@ -85,7 +71,7 @@ def _write_source(selection: Selection, unused_columns: bool) -> dict[str, Any]:
     if not isinstance(source, Upload):
         return {
             "kind": next(name for name, kind in _KINDS.items() if isinstance(source, kind)),
-            **asdict(source),
+            **fields_of(source),
         }
     table = source.table
     whole = unused_columns and table.frame.size <= _WHOLE_TABLE_CELLS
@@ -116,17 +102,16 @@ def _read_source(fields: dict[str, Any]) -> Source:
     if kind != "table":
         source: Source = build(_KINDS[kind], fields)
         if isinstance(source, Absent):
-            expect(
-                type(source.width) is int
-                and all(type(at) is int and 0 <= at < source.width for at in source.columns)
-            )
+            expect(all(0 <= at < source.width for at in source.columns))
         return source
-    rows, columns = np.cumsum(np.array(fields["row_steps"], np.int64)), fields["columns"]
-    if len(rows) > MAX_ROWS or len(columns) > MAX_COLUMNS:
+    row_numbers, columns = np.cumsum(np.array(fields["row_steps"], np.int64)), fields["columns"]
+    if len(row_numbers) > MAX_ROWS or len(columns) > MAX_COLUMNS:
         raise InputError(f"Its table passes the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns.")
-    expect(all(isinstance(c["name"], str) and len(c["values"]) == len(rows) for c in columns))
+    expect(all(isinstance(c["name"], str) and len(c["values"]) == len(row_numbers) for c in columns))
     frame = pd.DataFrame({c["name"]: pd.Series(c["values"], dtype=_DTYPES[c["type"]]) for c in columns})
     expect(isinstance(fields["name"], str) and 0 < len(frame.columns) == len(columns))
     return Upload(
-        fields["name"], Table(frame, notes=[], source_rows=rows, questions={}), pasted=bool(fields["pasted"])
+        fields["name"],
+        Table(frame, notes=[], source_rows=row_numbers, questions={}),
+        pasted=bool(fields["pasted"]),
     )

@@ -6,8 +6,7 @@ from typing import Any
 import pandas as pd
 
 from linreg_core.analysis.comparison import check_race_size
-from linreg_core.common.declared import declarations, declare, validate
-from linreg_core.common.errors import InputError
+from linreg_core.common.declared import declare, declared_as_in, validate
 from linreg_core.common.limits import MAX_TERMS
 from linreg_core.data.dataset import Dataset, Preparation
 from linreg_core.data.generator import Recipe
@@ -64,21 +63,20 @@ class Selection:
         return cls(upload, target, (feature,))
 
     def dataset(self, frame: pd.DataFrame) -> Dataset:
-        return Dataset(frame, self.target, self.features, **asdict(self.preparation))
+        return Dataset(frame, self.target, self.features, **vars(self.preparation))
 
 
 @dataclass(frozen=True)
 class Racer:
     """What may differ between the runs of a race. The rest comes from the experiment's settings."""
 
-    optimizer: str
-    learning_rate: float
-    batch_size: int | None = None
-    scaling: str = "decorrelate"
+    optimizer: str = declared_as_in(Settings, "optimizer")
+    learning_rate: float = declared_as_in(Settings, "learning_rate")
+    batch_size: int | None = declared_as_in(Settings, "batch_size")
+    scaling: str = declared_as_in(Settings, "scaling")
 
     def __post_init__(self) -> None:
-        for name, value in asdict(self).items():
-            object.__setattr__(self, name, declarations(Settings)[name].check(value))
+        validate(self)
 
     def apply(self, settings: Settings) -> Settings:
         return replace(settings, **asdict(self))
@@ -98,13 +96,11 @@ class View:
     this_step: bool = declare(False, "This step", "Shows the update rule with this epoch's numbers.")
     across: int = declare(1, "Across", "Which weight runs across the landscape.", low=0, high=MAX_TERMS)
     up: int = declare(0, "Up", "Which weight runs up the landscape.", low=0, high=MAX_TERMS)
-    hidden: tuple[str, ...] = ()
+    hidden: tuple[str, ...] = declare((), "Hidden", "What a link leaves off the page.", choices=HIDEABLE)
     by_hand: bool = declare(False, "Fit by hand", "The start is the model, and nothing trains.", absent=False)
 
     def __post_init__(self) -> None:
         validate(self)
-        if not isinstance(self.hidden, tuple) or not set(self.hidden) <= set(HIDEABLE):
-            raise InputError(f"Only these can be hidden: {', '.join(HIDEABLE)}.")
 
 
 OPENING_RACE = (

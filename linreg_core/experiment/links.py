@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_LINK_CHARACTERS
-from linreg_core.common.stored import expect, reading, require_version
+from linreg_core.common.stored import expect, public_part, reading, require_version
+from linreg_core.data.generator import Recipe
 from linreg_core.experiment.document import VERSION, from_json, to_json
-from linreg_core.experiment.experiment import Experiment, Selection, without_hand_set_start
+from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.sources import Absent, Upload, is_private
 
 _MAX_DOCUMENT_BYTES = 500_000
@@ -72,8 +73,8 @@ def from_query(query: Mapping[str, str]) -> Experiment | None:
 
 def _whole(experiment: Experiment) -> dict[str, str] | None:
     selection = experiment.selection
-    rows = len(selection.source.table.frame) if isinstance(selection.source, Upload) else 0
-    if rows * (1 + len(selection.features)) > _MAX_CELLS:
+    row_count = len(selection.source.table.frame) if isinstance(selection.source, Upload) else 0
+    if row_count * (1 + len(selection.features)) > _MAX_CELLS:
         return None
     content = to_json(experiment, unused_columns=False)
     packer = zlib.compressobj(9, zdict=_DICTIONARY)
@@ -92,6 +93,6 @@ def _without_data(experiment: Experiment, too_large: bool) -> Experiment:
         names = selection.source.table.frame.columns
         positions = names.get_indexer([selection.target, *selection.features])
         absent = Absent(tuple(positions.tolist()) if positions.min() >= 0 else (), len(names))
-    # A hand-set start is a line through the data, so it stays out too.
-    settings = without_hand_set_start(experiment.settings)
-    return replace(experiment, selection=Selection(absent, "", (), selection.preparation), settings=settings)
+    # The names of the columns stay out too, and so does a hand-set start, which is a line through the data.
+    public = public_part(replace(experiment, selection=replace(selection, source=Recipe())))
+    return replace(public, selection=replace(public.selection, source=absent, target="", features=()))

@@ -1,9 +1,12 @@
 """Model -> bytes. A format is one module and one entry in `FORMATS`."""
 
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from linreg_core.common.errors import InputError
@@ -153,6 +156,18 @@ def check(subject: Model | Run, format: str) -> None:
     chosen.check(model)
 
 
+@contextmanager
+def _leaving_no_files() -> Iterator[None]:
+    """TensorFlow's savers write a helper module on first use, and would leave it in the temporary folder."""
+    imported = set(sys.modules)
+    try:
+        yield
+    finally:
+        for name in set(sys.modules) - imported:
+            if name.startswith("__autograph_generated_file"):
+                Path(str(sys.modules[name].__file__)).unlink(missing_ok=True)
+
+
 def usual_format(model: Model) -> str:
     """Keras, unless it would change this model's predictions."""
     try:
@@ -163,13 +178,24 @@ def usual_format(model: Model) -> str:
 
 
 def export(subject: Model | Run, format: str) -> bytes:
-    """The contents of a file in one of `FORMATS`."""
+    """The contents of a file that holds a model, or the record of its training.
+
+    Args:
+        subject: A run, or a model. "script", "tensorboard" and "history" need the run.
+        format: A key of `FORMATS`, such as "keras", "onnx", "json" or "formula".
+
+    Raises:
+        InputError: The run diverged, or the format cannot hold this model or lacks its library.
+    """
     check(subject, format)
     chosen = FORMATS[format]
-    if chosen.needs_run:
-        return chosen.write(subject)
-    with _one_at_a_time:
-        return chosen.write(subject.model if isinstance(subject, Run) else subject)
+    try:
+        if chosen.needs_run:
+            return chosen.write(subject)
+        with _one_at_a_time, _leaving_no_files():
+            return chosen.write(subject.model if isinstance(subject, Run) else subject)
+    except ImportError as error:  # each format imports its library only now, so the others still work
+        raise InputError(f"{chosen.label} needs a library that is not installed: {error}.") from error
 
 
 def snippet(run: Run, format: str) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from linreg_core.common.errors import InputError
-from linreg_core.data.features import Feature
+from linreg_core.model.expression import Expression, Sign, translate
 from linreg_core.model.model import Model
 
 _MAX_LENGTH = 8_192  # Excel's limit
@@ -16,21 +16,21 @@ def cell_of(position: int) -> str:
 
 def write(model: Model, decimal: str = ".") -> bytes:
     """A blank cell or an unseen category gives #N/A, where a spreadsheet would quietly use 0."""
-    basis = model.basis
-    parts, numeric = [_number(model.parameters[0]), *[_FIRST_DAY] * (basis.target.kind == "date")], []
+    basis, expression = model.basis, model.expression
+    parts, numeric = [_number(expression.bias), *[_FIRST_DAY] * (basis.target.kind == "date")], []
     for position, feature in enumerate(basis.features):
         cell = cell_of(position)
-        weights = [
-            w for term, w in zip(basis.terms, model.parameters[1:], strict=True) if term.feature == position
-        ]
-        if feature.kind == "category":
+        own = [at for at, term in enumerate(basis.terms) if term.feature == position]
+        weights = expression.weights[own].tolist()
+        if feature.kind == "category":  # one lookup in place of its indicators
             effects = zip(feature.levels, [0.0] * feature.has_baseline + weights, strict=True)
             parts.append(
                 f"IFS({','.join(f'EXACT({cell},{_text(level)}),{_number(w)}' for level, w in effects)})"
             )
         else:
             numeric.append(cell)
-            parts += _powers(feature, cell, weights)
+            value = f"({cell}-{_FIRST_DAY})" if feature.kind == "date" else cell
+            parts += [_weighted(expression.terms[at], w, value) for at, w in zip(own, weights, strict=True)]
     total = "+".join(parts)
     formula = f"=IF(COUNT({','.join(numeric)})={len(numeric)},{total},NA())" if numeric else f"={total}"
     if len(formula) > _MAX_LENGTH:
@@ -45,14 +45,17 @@ def write(model: Model, decimal: str = ".") -> bytes:
     return formula.encode()
 
 
-def _powers(feature: Feature, cell: str, weights: list[float]) -> list[str]:
-    value = f"{cell}-{_FIRST_DAY}" if feature.kind == "date" else cell
-    if feature.centre:
-        value += f"{'-' if feature.centre > 0 else '+'}{_number(abs(feature.centre))}"
-    if len(weights) == 1:
-        return [f"{_number(weights[0] / feature.scale)}*({value})"]
-    scaled = f"(({value})/{_number(feature.scale)})"
-    return [f"{_number(weight)}*{scaled}^{power}" for power, weight in enumerate(weights, start=1)]
+def _weighted(term: Expression, weight: float, value: str) -> str:
+    """weight × term, given the text of the term's input."""
+    steps: list[tuple[Sign, float]] = translate(
+        term, lambda _: [], lambda sign, left, right: [*left, (sign, right[0])]
+    )
+    if steps and steps[-1][0] == "/":  # dividing the weight instead keeps the formula short
+        weight /= steps.pop()[1]
+    for at, (sign, number) in enumerate(steps):
+        value = f"{value}{sign}{_number(number)}".replace("--", "+")
+        value = value if sign == "^" and at == len(steps) - 1 else f"({value})"
+    return f"{_number(weight)}*{value}"
 
 
 def _number(value: float) -> str:

@@ -15,7 +15,7 @@ print(pd.read_csv("history.csv", index_col="epoch").tail())
 
 def history_of(run: Run) -> pd.DataFrame:
     """Indexed by epoch. The losses come first, then the intercept and coefficients in the data's units."""
-    basis = run.problem.design.basis
+    basis = run.problem.basis
     columns = {
         "loss": run.loss,
         "test_loss": run.test_loss,
@@ -23,7 +23,7 @@ def history_of(run: Run) -> pd.DataFrame:
     }
     losses = {name: values for name, values in columns.items() if values is not None}
     with np.errstate(all="ignore"):
-        coefficients = run.problem.parameters(run.weights) @ basis.to_powers().T
+        coefficients = run.problem.coordinates.parameters(run.weights) @ basis.to_powers().T
     names = [*losses, "intercept", *(f"coefficient of {term.name}" for term in basis.terms)]
     return pd.DataFrame(np.column_stack([*losses.values(), coefficients]), columns=names).rename_axis("epoch")
 

@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import asdict
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,9 +10,10 @@ import numpy as np
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_CATEGORIES, MAX_TERMS
-from linreg_core.common.stored import build, expect, parse, reading
-from linreg_core.data.features import Basis, Feature
+from linreg_core.common.stored import build, expect, fields_of, parse, reading
+from linreg_core.data.features import Feature
 from linreg_core.model.model import Model
+from linreg_core.model.terms import Basis
 
 FORMAT, VERSION = "Linreg Lab model", 1
 
@@ -32,21 +32,28 @@ def write(model: Model) -> bytes:
         "format": FORMAT,
         "version": VERSION,
         "prediction": "bias + sum(weight * ((inputs[input] - centre) / scale) ** power for each term)",
-        "target": asdict(basis.target),
+        "target": fields_of(basis.target),
         "target_spread": basis.spread,
-        "features": [asdict(feature) for feature in basis.features],
+        "features": [fields_of(feature) for feature in basis.features],
         "inputs": basis.input_names,
         "has_intercept": basis.intercept,
         "intercept": _finite(model.intercept),
         "bias": float(model.parameters[0]),
-        "terms": [{**term._asdict(), "weight": w, "coefficient": _finite(c)} for term, w, c in terms],
+        "terms": [{**fields_of(term), "weight": w, "coefficient": _finite(c)} for term, w, c in terms],
         **{key: model.origin.get(key) for key in ("settings", "epoch", "status", "metrics")},
     }
     return json.dumps(document, indent=1, allow_nan=False).encode()
 
 
 def load_model(source: str | PathLike[str] | bytes) -> Model:
-    """A model from a path to, or the bytes of, `export(model, "json")`."""
+    """Open a model that `export(model, "json")` wrote.
+
+    Args:
+        source: The file's path, or its bytes.
+
+    Raises:
+        InputError: The file is missing, cut short, edited, or from a newer release.
+    """
     try:
         content = source if isinstance(source, bytes) else Path(source).read_bytes()
     except OSError as error:
@@ -62,13 +69,13 @@ def load_model(source: str | PathLike[str] | bytes) -> Model:
             float(document["target_spread"]),
         )
         parameters = np.array([document["bias"], *(term["weight"] for term in document["terms"])], float)
-        expect(np.isfinite(parameters).all() and len(basis.terms) <= MAX_TERMS)
+        expect(np.isfinite(parameters).all() and 0 < len(basis.terms) <= MAX_TERMS)
         model = Model(
             basis, parameters, {key: document[key] for key in ("settings", "epoch", "status", "metrics")}
         )
         # The file says some things twice. An edit to one of them must not be ignored in silence.
         for term, stored, coefficient in zip(basis.terms, document["terms"], model.coefficients, strict=True):
-            expect(term._asdict().items() <= stored.items() and _agrees(stored["coefficient"], coefficient))
+            expect(fields_of(term).items() <= stored.items() and _agrees(stored["coefficient"], coefficient))
         expect(_agrees(document["intercept"], model.intercept))
         return model
 
@@ -76,8 +83,7 @@ def load_model(source: str | PathLike[str] | bytes) -> Model:
 def _feature(fields: dict[str, Any]) -> Feature:
     feature = build(Feature, fields)
     expect(feature.kind in ("number", "date", "category") and feature.degree in range(1, 11))
-    expect(all(isinstance(text, str) for text in (feature.name, *feature.levels)))
-    expect(len(feature.levels) <= MAX_CATEGORIES and isinstance(feature.has_baseline, bool))
+    expect(len(feature.levels) <= MAX_CATEGORIES)
     expect(math.isfinite(feature.low + feature.high + feature.centre + feature.scale) and feature.scale > 0)
     expect(bool(feature.levels) == (feature.kind == "category"))
     return feature

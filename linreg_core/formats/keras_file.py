@@ -6,8 +6,6 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-import keras
-
 from linreg_core.formats.shared.files import metadata, zipped
 from linreg_core.formats.shared.layers import layers_of
 from linreg_core.model.model import Model
@@ -25,11 +23,15 @@ _RECENT_OPTIONS = ("optional", "quantization_config", "ragged")
 
 
 def write(model: Model) -> bytes:
+    import keras
+
     inputs = keras.Input((len(model.basis.input_names),), dtype="float64", name="inputs")
     tensors = {"inputs": inputs}
-    for name, sources, weights in layers_of(model):
-        if weights is None:
-            tensors[name] = keras.layers.Multiply(dtype="float64", name=name)([tensors[s] for s in sources])
+    for kind, name, sources, weights in layers_of(model):
+        if kind != "Dense":
+            tensors[name] = getattr(keras.layers, kind)(dtype="float64", name=name)(
+                [tensors[s] for s in sources]
+            )
             continue
         dense = keras.layers.Dense(len(weights[1]), kernel_initializer="zeros", dtype="float64", name=name)
         tensors[name] = dense(tensors[sources[0]])

@@ -2,7 +2,9 @@
 
 import pandas as pd
 
+from linreg_core.common.arrays import Array
 from linreg_core.formats.shared.files import to_csv, zipped
+from linreg_core.model.expression import Expression, Sign, stacked, translate
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import Run
 
@@ -24,11 +26,9 @@ import tensorflow as tf
 table = pd.read_{kind}(Path(__file__).with_name("{file}")).to_numpy(float)
 inputs, target = table[:, :-1], table[:, -1]
 
-TERMS = {terms}  # (input column, centre, power)
-
 
 def terms(rows):
-    return np.array([(rows[:, i] - centre) ** power for i, centre, power in TERMS]).reshape(-1, len(rows)).T
+    return {terms}
 
 
 {scaling}
@@ -59,7 +59,7 @@ print("mean squared error:", np.mean((predict(inputs) - target) ** 2))
 '''
 
 _MAX_CSV_CELLS = 3_000_000  # more would take seconds to write
-_UNSCALED = "x_mean, y_mean, y_spread, transform = 0, 0, 1, np.eye(len(TERMS))  # no scaling"
+_UNSCALED = "x_mean, y_mean, y_spread, transform = 0, 0, 1, np.eye(terms(inputs).shape[1])  # no scaling"
 _CENTRED = "x_mean, y_mean = terms(inputs).mean(axis=0), target.mean()\n"
 _UNCENTRED = "x_mean, y_mean = 0, 0  # centring would add an intercept\n"
 _SPREAD = "y_spread = np.sqrt(np.mean((target - y_mean) ** 2))\n"
@@ -96,7 +96,7 @@ def write(run: Run) -> bytes:
 def _source(run: Run, kind: str) -> str:
     settings, problem = run.settings, run.problem
     scaled = settings.scaling != "none"
-    terms = [problem.design.basis.terms[column - 1] for column in problem.design.kept if column]
+    terms = run.model.expression.terms if scaled else [term.plain_expression for term in problem.basis.terms]
     scaling = _UNSCALED
     if scaled:
         scaling = (_CENTRED if settings.intercept else _UNCENTRED) + _SPREAD + _TRANSFORMS[settings.scaling]
@@ -105,14 +105,24 @@ def _source(run: Run, kind: str) -> str:
         label=settings.optimizer_label,
         kind=kind,
         file=f"data.{kind}",
-        terms=[(term.input, term.centre if scaled else 0, term.power) for term in terms],
+        terms=_as_python([terms[column - 1] for column in problem.factor.kept if column]),
         scaling=scaling,
-        weights=problem.start[problem.penalised].tolist(),
+        weights=problem.start[problem.coordinates.is_penalised].tolist(),
         bias=float(problem.start[0]) if settings.intercept else 0.0,
         variables="[weights, bias]" if settings.intercept else "[weights]",
         loop=loop.format(epochs=run.epochs, seed=settings.seed, size=settings.batch_size),
         **_optimizer(run),
     )
+
+
+def _as_python(terms: list[Expression]) -> str:
+    """NumPy code for these columns, made from a matrix named `rows`."""
+
+    def operation(sign: Sign, left: str, numbers: Array) -> str:
+        return f"({left} {sign.replace('^', '**')} {numbers.tolist()})"
+
+    stacks = [translate(stack, lambda at: f"rows[:, {list(at)}]", operation) for stack in stacked(terms)]
+    return f"np.hstack([{', '.join(stacks)}])" if stacks else "rows[:, :0]"
 
 
 def _optimizer(run: Run) -> dict[str, str]:

@@ -4,8 +4,7 @@ import tempfile
 import time
 from pathlib import Path
 
-import tensorflow as tf
-
+from linreg_core.common.lazy_tensorflow import tf
 from linreg_core.formats.history import history_of
 from linreg_core.formats.shared.files import zipped
 from linreg_core.formats.shared.graph import predict_function

@@ -20,9 +20,9 @@ def write(model: Model) -> bytes:
     shape = [None, len(model.basis.input_names)]
     layers = [_layer("InputLayer", "inputs", [], batch_input_shape=shape, dtype="float32")]
     manifest, values = [], b""
-    for name, sources, weights in layers_of(model):
-        if weights is None:
-            layers.append(_layer("Multiply", name, sources))
+    for kind, name, sources, weights in layers_of(model):
+        if kind != "Dense":
+            layers.append(_layer(kind, name, sources))
             continue
         layers.append(
             _layer("Dense", name, sources, units=len(weights[1]), activation="linear", use_bias=True)

@@ -4,17 +4,19 @@ They follow Keras 3's optimizers and TensorFlow's proximal ops step for step. To
 rule and give it a line in `OPTIMIZERS`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import tensorflow as tf
+from linreg_core.common.lazy_tensorflow import tf
 
 EPSILON = 1e-7
 
 
 class Knobs(NamedTuple):
-    """The settings as tensors, so that changing one compiles nothing."""
+    """The settings that a rule reads. The fast loop gets them as tensors, so a change compiles nothing."""
 
     learning_rate: tf.Tensor
     l1: tf.Tensor  # one for each weight; 0 for the intercept
@@ -33,7 +35,7 @@ class Memory(NamedTuple):
     t: tf.Tensor  # this step's number, from 1; the loop counts it
 
 
-Update = tuple[tf.Tensor, Memory]
+Update = tuple["tf.Tensor", Memory]
 
 
 def sgd(w: tf.Tensor, g: tf.Tensor, memory: Memory, k: Knobs) -> Update:
@@ -108,7 +110,7 @@ class Optimizer:
     has_bounded_steps: bool = False  # however steep the slope, so the loss cannot run away
     default_rho: float = 0.9
     proximal: bool = False  # the rule applies the penalty, so the gradient leaves it out
-    # Given the momentum: the largest stable learning rate times the steepest curvature.
+    # Takes the momentum. Its result, divided by the steepest curvature, is the largest stable rate.
     stability: Callable[[float], float] | None = None
 
     def update(

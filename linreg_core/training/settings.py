@@ -8,7 +8,7 @@ import numpy as np
 from linreg_core.common.declared import MAX_SEED, declarations, declare, log_stops, validate
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_ROWS
-from linreg_core.training.optimizers import OPTIMIZERS
+from linreg_core.training.optimizers import OPTIMIZERS, Knobs
 
 _PENALTY_STOPS = (0, *log_stops(-4, 1, (1, 2, 5)))
 _DECAY_STOPS = (0, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99, 0.999)
@@ -20,6 +20,12 @@ def _decay(default: float | None, label: str, help: str, **more: Any) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
+    """How to train. Each field is a parameter, declared with its default, range and meaning.
+
+    Raises:
+        InputError: A value is outside its range.
+    """
+
     optimizer: str = declare(
         "sgd",
         "Optimizer",
@@ -108,6 +114,11 @@ class Settings:
         """The values of the settings that only some optimizers read."""
         rho = OPTIMIZERS[self.optimizer].default_rho if self.rho is None else self.rho
         return {"momentum": self.momentum, "beta_1": self.beta_1, "beta_2": self.beta_2, "rho": rho}
+
+    def knobs(self, is_penalised: np.ndarray) -> Knobs:
+        """What the update rules read, for weights of which `is_penalised` marks those that pay a penalty."""
+        extras = {name: np.float64(value) for name, value in self.extras.items()}
+        return Knobs(np.float64(self.learning_rate), self.l1 * is_penalised, self.l2 * is_penalised, **extras)
 
     @property
     def optimizer_label(self) -> str:

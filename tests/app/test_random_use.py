@@ -51,7 +51,7 @@ def act(app, choose):
     if not widgets or choose.random() < 0.2:
         return app.switch_page(str(PAGES / f"{choose.choice([*ICONS, 'train', 'data'])}.py"))
     widget = choose.choice(widgets)
-    space = app.session_state.workspace
+    space = app.session_state.Workspace
     match widget.type:
         case "button":
             return widget.click()
@@ -90,13 +90,13 @@ def test_random_use(open_app, monkeypatch, seed):
     monkeypatch.setattr(player, "show_run", lambda job: shown.append(job.runs[0]) or show_run(job))
     sources = [Recipe(), Upload.read("messy.csv", MESSY, {}), Points((1, 2, 4), (1, 3, 2))]
     app, choose, checked = open_app(), random.Random(seed), 0
-    app.session_state.workspace.select(Selection.of(sources[seed % 3]))
+    app.session_state.Workspace.select(Selection.of(sources[seed % 3]))
     app.run()
     for _ in range(70):
         shown.clear()
         act(app, choose).run()
         assert faults(app) == []
-        experiment = app.session_state.workspace.experiment
+        experiment = app.session_state.Workspace.experiment
         selection = experiment.selection
         if not is_private(selection.source):
             assert (

@@ -183,7 +183,9 @@ class Walk:
         )
         for label, text in sliders:
             if label in values:
-                assert (None if text == "All rows" else float(text.replace(",", ""))) == values[label], label
+                assert (None if text in ("All rows", "Usual") else float(text.replace(",", ""))) == values[
+                    label
+                ], label
         assert self.place not in ("train", "compare") or "Epochs" in dict(sliders)
         if self.place == "train":
             shown = self.page.get_by_role("combobox", name="Optimizer").input_value()

@@ -5,7 +5,6 @@ import pytest
 
 import linreg_core as lr
 from linreg_core.analysis.comparison import affordable, unstable
-from linreg_core.training.landscape import contours, point_on_slice
 
 NINE = lr.Dataset(lr.load_sample("nine"), "y", ["x"])
 
@@ -74,6 +73,8 @@ def test_contours_lie_at_their_height(settings):
         lr.Dataset(lr.generate(features=3, correlation=0.7), "y", ["x1", "x2", "x3"]), settings
     ).problem
     heights = np.array([0.05, 2.0])
-    curves = point_on_slice(problem, [3, 1], contours(problem, [3, 1], heights, reach=10))
-    found = (problem.objective(curves) - problem.objective(problem.optimum)) / problem.variance
+    curves = problem.objective.on_slice([3, 1], problem.objective.contours([3, 1], heights, view_size=10))
+    found = (
+        problem.objective.value(curves) - problem.objective.value(problem.objective.optimum)
+    ) / problem.objective.scale
     np.testing.assert_allclose(found, np.broadcast_to(heights[:, None], found.shape), rtol=2e-3)

@@ -24,6 +24,7 @@ import linreg_core as lr
 from linreg_core.formats import FORMATS, script, snippet, usual_format
 from linreg_core.formats.shared.files import to_csv
 from linreg_core.formats.shared.graph import graph_as_dot, predict_function
+from linreg_core.model.expression import Inputs, Operation, Prediction
 from linreg_core.training.optimizers import OPTIMIZERS
 
 TESTS = Path(__file__).parents[1]
@@ -115,6 +116,28 @@ def test_tensorflow_js_predicts_under_node(runs, tmp_path):
             ["node", "-e", program], cwd=tmp_path, env=environment, check=True, capture_output=True
         )
         assert_predicts(runs[name], json.loads((tmp_path / "out.json").read_text()), 1e-4)
+
+
+def test_every_format_is_a_translation_of_the_models_expression(tmp_path):
+    """Given an expression of other shapes than any basis makes, each format follows it."""
+    import keras
+
+    model = lr.least_squares(lr.Dataset(lr.generate(features=2), "y", ["x1", "x2"]))
+    terms = [Operation("-", Operation("^", Inputs((0,)), (3,)), (-0.5,)), Operation("/", Inputs((1,)), (4,))]
+    model.__dict__["expression"] = Prediction(terms, np.array([2.0, -3.0]), 0.25, input_count=2)
+    X = np.array([[1.5, 2.0], [-1.0, 8.0]])
+    expected = 2 * (X[:, 0] ** 3 + 0.5) - 3 * X[:, 1] / 4 + 0.25
+    (tmp_path / "model.keras").write_bytes(lr.export(model, "keras"))
+    formula = lr.export(model, "formula").decode().split(",")[2].replace("^", "**")
+    for predicted in (
+        model.predict(pd.DataFrame(X, columns=["x1", "x2"])),
+        keras.saving.load_model(tmp_path / "model.keras")(X),
+        predict_function(model)(X),
+        onnxruntime.InferenceSession(lr.export(model, "onnx")).run(None, {"inputs": X})[0],
+        eval(formula, {"A2": X[:, 0], "B2": X[:, 1]}),
+        eval(script._as_python(terms), {"rows": X, "np": np}) @ [2, -3] + 0.25,
+    ):
+        np.testing.assert_allclose(np.ravel(predicted), expected)
 
 
 @pytest.mark.parametrize("format", [*PREDICT, "tfjs"])

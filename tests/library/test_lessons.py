@@ -45,7 +45,7 @@ def test_nine_points():
         and result.loss[-1] > 2 * run("nine-points", epochs=9_000).loss[-1]
     )
     assert result.loss[-2] - result.loss[-1] < 1e-3 * result.loss[0]
-    assert result.problem.stable_rate == pytest.approx(0.025, abs=5e-4)
+    assert result.problem.objective.stable_rate == pytest.approx(0.025, abs=5e-4)
     assert run("nine-points", learning_rate=0.1).outcome.status == "diverged"
     origin = run("nine-points", intercept=False)
     assert origin.outcome.converged_at < 10 and origin.model.coefficients["x"] == pytest.approx(
@@ -58,7 +58,7 @@ def test_nine_points():
 def test_why_scale():
     result = run("why-scale")
     assert result.data.train.values[0].mean() == pytest.approx(200, rel=0.01)
-    assert result.problem.stable_rate == pytest.approx(0.000025, rel=0.02)
+    assert result.problem.objective.stable_rate == pytest.approx(0.000025, rel=0.02)
     assert "over a million" in run("why-scale", learning_rate=0.000024).outcome.message
     assert run("why-scale", scaling="standardize", learning_rate=0.1).outcome.converged_at < 50
 

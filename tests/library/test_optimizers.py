@@ -118,7 +118,7 @@ def test_penalties_reach_scikit_learns_minimum(l1, l2):
     assert (run.outcome.status, run.settings.scaling) == ("converged", "standardize")
     assert any("standardize" in note for note in run.notes)
     np.testing.assert_allclose(run.model.coefficients, oracle.coef_ * Y.std() / X.std(0), atol=1e-9)
-    np.testing.assert_allclose(run.problem.optimum[1:], oracle.coef_, atol=1e-9)
+    np.testing.assert_allclose(run.problem.objective.optimum[1:], oracle.coef_, atol=1e-9)
     assert list(run.model.coefficients == 0) == list(oracle.coef_ == 0)
     assert run.model.predict(FRAME).mean() == pytest.approx(Y.mean())  # the intercept is not penalised
 

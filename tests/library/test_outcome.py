@@ -39,7 +39,7 @@ def test_an_overflow_is_divergence_with_only_finite_losses():
 @pytest.mark.parametrize("l2", [0, 5])
 def test_the_stable_rate_is_the_real_edge(name, l2):
     settings = lr.Settings(name, epochs=10_000, scaling="none", l2=l2)
-    limit = lr.train(NINE, settings).problem.stable_rate
+    limit = lr.train(NINE, settings).problem.objective.stable_rate
     assert lr.train(NINE, replace(settings, learning_rate=0.99 * limit)).outcome.status == "converged"
     assert lr.train(NINE, replace(settings, learning_rate=1.01 * limit)).outcome.status == "diverged"
 
@@ -70,7 +70,10 @@ def test_a_flat_loss_far_from_the_optimum_is_not_converged():
 def test_only_descending_runs_are_helped_by_more_epochs(settings, reason):
     run, longer = lr.train(DEFAULT, settings), lr.train(DEFAULT, replace(settings, epochs=2_000))
     assert (run.outcome.status, run.outcome.reason) == ("unfinished", reason)
-    now, later = run.problem.gap(run.weights[-5:]).mean(), longer.problem.gap(longer.weights[-50:]).mean()
+    now, later = (
+        run.problem.objective.gap(run.weights[-5:]).mean(),
+        longer.problem.objective.gap(longer.weights[-50:]).mean(),
+    )
     assert (later < now / 10) == (reason == "descending")
 
 

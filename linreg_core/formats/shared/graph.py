@@ -1,60 +1,50 @@
-"""The model as a TensorFlow graph on one matrix of raw inputs, and the constants that it needs."""
+"""The model's expression as a TensorFlow graph on one matrix of raw inputs."""
 
-from typing import Any, NamedTuple
+from __future__ import annotations
+
+from functools import reduce
+from typing import Any
 
 import numpy as np
-import tensorflow as tf
 
-from linreg_core.data.features import Array
+from linreg_core.common.arrays import Array
+from linreg_core.common.lazy_tensorflow import tf
+from linreg_core.model.expression import Sign, translate
 from linreg_core.model.model import Model
 
-
-class Constants(NamedTuple):
-    """prediction = (((inputs - centre) * inverse_scale)[:, source] ** power) @ weights + bias"""
-
-    centre: Array
-    inverse_scale: Array
-    source: np.ndarray
-    power: Array
-    weights: Array
-    bias: Array
-
-    @classmethod
-    def of(cls, model: Model, dtype: type = np.float64) -> "Constants":
-        terms = model.basis.terms
-        linear = [term for term in terms if term.power == 1]
-        with np.errstate(over="ignore"):
-            return cls(
-                np.array([term.centre for term in linear], dtype),
-                np.array([1 / term.scale for term in linear], dtype),
-                np.array([term.input for term in terms], np.int32),
-                np.array([term.power for term in terms], dtype),
-                model.parameters[1:, None].astype(dtype),
-                model.parameters[:1].astype(dtype),
-            )
-
-    @property
-    def degree(self) -> int:
-        return int(self.power.max(initial=1))
+# For each sign: the operation, what its result is called, and what its constant is called.
+_STEPS = {
+    "-": ("subtract", "centred", "centre"),
+    "/": ("divide", "scaled", "scale"),
+    "^": ("pow", "powers", "power"),
+}
 
 
 def predict_function(model: Model, dtype: type = np.float64) -> Any:
-    constants = Constants.of(model, dtype)
+    expression = model.expression
+
+    def constant(values: Any, name: str) -> tf.Tensor:
+        return tf.constant(np.asarray(values, dtype), name=name)
+
+    def operation(sign: Sign, left: tf.Tensor, numbers: Array) -> tf.Tensor:
+        function, result, operand = _STEPS[sign]
+        return getattr(tf, function)(left, constant(numbers, operand), name=result)
 
     def predict(inputs: tf.Tensor) -> tf.Tensor:
-        def constant(name: str) -> tf.Tensor:
-            return tf.constant(getattr(constants, name), name=name)
+        def columns(positions: tuple[int, ...]) -> tf.Tensor:
+            if positions == tuple(range(expression.input_count)):
+                return inputs
+            return tf.gather(inputs, tf.constant(positions, name="source"), axis=1, name="repeated")
 
-        centred = tf.subtract(inputs, constant("centre"), name="centred")
-        terms = tf.multiply(centred, constant("inverse_scale"), name="scaled")
-        if constants.degree > 1:
-            repeated = tf.gather(terms, constant("source"), axis=1, name="repeated")
-            terms = tf.pow(repeated, constant("power"), name="powers")
-        return tf.add(
-            tf.matmul(terms, constant("weights"), name="weighted"), constant("bias"), name="prediction"
-        )
+        sums = [
+            tf.matmul(
+                translate(stack, columns, operation), constant(weights[:, None], "weights"), name="weighted"
+            )
+            for stack, weights in expression.parts
+        ]
+        return tf.add(reduce(tf.add, sums), constant([expression.bias], "bias"), name="prediction")
 
-    inputs = tf.TensorSpec([None, len(constants.centre)], dtype, name="inputs")
+    inputs = tf.TensorSpec([None, expression.input_count], dtype, name="inputs")
     return tf.function(predict, input_signature=[inputs], autograph=False)
 
 

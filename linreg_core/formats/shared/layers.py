@@ -1,35 +1,62 @@
-"""The model as plain Dense and Multiply layers, which both Keras and TensorFlow.js know."""
+"""The model's expression as plain Dense, Multiply and Add layers, which Keras and TensorFlow.js both know."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from linreg_core.data.features import Array
-from linreg_core.formats.shared.graph import Constants
+from linreg_core.common.arrays import Array
+from linreg_core.model.expression import Sign, translate
 from linreg_core.model.model import Model
 
 
 class Layer(NamedTuple):
+    kind: Literal["Dense", "Multiply", "Add"]
     name: str
-    inputs: list[str]
-    weights: tuple[Array, Array] | None  # a Dense layer's kernel and bias; None multiplies the inputs
+    sources: list[str]
+    weights: tuple[Array, ...] = ()  # a Dense layer's kernel and bias
+
+
+class _Affine(NamedTuple):
+    """source @ kernel + bias. Picking columns, subtracting and dividing all fit in one such Dense layer."""
+
+    source: str
+    kernel: Array
+    bias: Array
 
 
 def layers_of(model: Model) -> list[Layer]:
-    """The first layer reads "inputs". The scales are powers of two, so scaling before centring is exact."""
-    constants = Constants.of(model)
-    scaling = (np.diag(constants.inverse_scale), -constants.centre * constants.inverse_scale)
-    layers = [Layer("scaled", ["inputs"], scaling)]
-    if constants.degree > 1:
-        # Factor k of a term is its input if its power is at least k, and 1 otherwise.
-        pick = np.eye(len(constants.centre))[:, constants.source]
+    """The first layer reads "inputs", and the last is "prediction"."""
+    expression, layers = model.expression, list[Layer]()
+
+    def add(kind: Literal["Dense", "Multiply", "Add"], name: str, sources: list[str], *weights: Array) -> str:
+        layers.append(Layer(kind, f"{name}_{len(layers) + 1}", sources, weights))
+        return layers[-1].name
+
+    def inputs(positions: tuple[int, ...]) -> _Affine:
+        return _Affine("inputs", np.eye(expression.input_count)[:, positions], np.zeros(len(positions)))
+
+    def operation(sign: Sign, left: _Affine, numbers: Array) -> _Affine:
+        source, kernel, bias = left
+        if sign == "-":
+            return _Affine(source, kernel, bias - numbers)
+        if sign == "/":  # the scales are powers of two, so dividing before subtracting loses nothing
+            return _Affine(source, kernel / numbers, bias / numbers)
+        # There is no layer for powers. Factor k of a column is its base up to its power, and 1 after that.
         factors = [
-            Layer(
-                f"factor_{k}",
-                ["scaled"],
-                (pick * (constants.power >= k), (constants.power < k).astype(float)),
-            )
-            for k in range(1, constants.degree + 1)
+            add("Dense", "factor", [source], kernel * (numbers >= k), np.where(numbers >= k, bias, 1.0))
+            for k in range(1, int(numbers.max()) + 1)
         ]
-        layers += [*factors, Layer("powers", [factor.name for factor in factors], None)]
-    return [*layers, Layer("prediction", [layers[-1].name], (constants.weights, constants.bias))]
+        return _Affine(add("Multiply", "powers", factors), np.eye(len(numbers)), np.zeros(len(numbers)))
+
+    sums: list[str] = []
+    for stack, weights in expression.parts:
+        source, kernel, bias = translate(stack, inputs, operation)
+        # Folding the weights into this layer too would undo the centring, and the digits that it saves.
+        if bias.any() or not np.array_equal(kernel, np.eye(len(bias))):
+            source = add("Dense", "scaled", [source], kernel, bias)
+        sums.append(
+            add("Dense", "weighted", [source], weights[:, None], np.array([0.0 if sums else expression.bias]))
+        )
+    if len(sums) > 1:
+        add("Add", "sum", sums)
+    return [*layers[:-1], layers[-1]._replace(name="prediction")]

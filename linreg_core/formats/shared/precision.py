@@ -2,9 +2,10 @@
 
 import numpy as np
 
+from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
-from linreg_core.data.features import Array, Feature
-from linreg_core.formats.shared.graph import Constants
+from linreg_core.data.features import Feature
+from linreg_core.model.expression import UFUNCS, Prediction, translate
 from linreg_core.model.model import Model
 
 _ALLOWED = 1e-4  # of the target's standard deviation
@@ -35,11 +36,9 @@ def _fault(model: Model, dtype: type) -> str | None:
     """Run the model in `dtype` on float32 inputs across the training range. If that changes it, say why."""
     random = np.random.default_rng(0)
     values = [_trial_values(feature, random) for feature in model.basis.features]
-    rounded = Constants.of(model, dtype)
     with np.errstate(all="ignore"):
-        inputs = np.array(model.basis.inputs(values), np.float32).reshape(-1, _TRIALS).T
-        terms = ((inputs - rounded.centre) * rounded.inverse_scale)[:, rounded.source] ** rounded.power
-        error = np.abs((terms @ rounded.weights + rounded.bias)[:, 0] - model.predict_values(values)).max()
+        inputs: np.ndarray = np.array(model.basis.inputs(values), np.float32).T.astype(dtype)
+        error = np.abs(_computed(model.expression, inputs) - model.predict_values(values)).max()
     if error * _MARGIN <= _ALLOWED * model.basis.spread:
         return None
     if not np.isfinite(error):
@@ -49,6 +48,19 @@ def _fault(model: Model, dtype: type) -> str | None:
             near, amount = column.write(column.low, 3), column.write_amount(span, 3)
             return f'"{column.name}" is near {near} but varies by only {amount}'
     return "its terms cancel each other too finely" if dtype is np.float32 else "its curve is too steep"
+
+
+def _computed(expression: Prediction, inputs: np.ndarray) -> np.ndarray:
+    """The predictions, with every constant and every step rounded to the type of `inputs`."""
+    total = inputs.dtype.type(expression.bias)
+    for stack, weights in expression.parts:
+        terms = translate(
+            stack,
+            lambda at: inputs[:, at],
+            lambda sign, left, numbers: UFUNCS[sign](left, numbers.astype(left.dtype)),
+        )
+        total = total + terms @ weights.astype(inputs.dtype)
+    return total
 
 
 def _trial_values(feature: Feature, random: np.random.Generator) -> Array:

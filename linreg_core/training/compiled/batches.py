@@ -1,19 +1,20 @@
 """What the loop is fed: batches cut into tiles of rows, and padded with zeros to a few shapes."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-import tensorflow as tf
 
-from linreg_core.data.design import Rows, blocks
-from linreg_core.data.features import Array
+from linreg_core.common.arrays import Array
+from linreg_core.common.lazy_tensorflow import tf
 from linreg_core.training.problem import Problem
 
 EPOCHS_A_CALL = 1_024
 _CELLS_A_CALL = 400_000
-# Each shape costs XLA a compilation and memory that it never frees.
+# XLA compiles the loop again for each shape of input, and never frees the result. So there are few shapes.
 _WIDTHS = (4, 12, 32, 80, 204)
 _HEIGHTS = (1, 8, 32)
 
@@ -45,64 +46,60 @@ def tiling(batch_size: int) -> tuple[int, int]:
     return height, math.ceil(batch_size / height)
 
 
-def steps_an_epoch(rows: int, batch_size: int | None) -> int:
-    return math.ceil(rows / (batch_size or rows))
-
-
-def chunks(problem: Problem, rows: Rows, epochs: int) -> Iterator[Chunk]:
+def chunks(problem: Problem, epochs: int) -> Iterator[Chunk]:
     if problem.settings.batch_size is None:
         return _full_batches(problem, epochs)
-    return _mini_batches(problem, rows, epochs, problem.settings.batch_size)
+    return _mini_batches(problem, epochs, problem.settings.batch_size)
 
 
 def _full_batches(problem: Problem, epochs: int) -> Iterator[Chunk]:
     """The factor's few rows stand in for all the data."""
     width, used = padded_width(problem.size), problem.size + 1
     tile = np.zeros((1, width, width))
-    tile[0, :used, :used] = problem.rows
+    tile[0, :used, :used] = problem.objective.full_batch()
     for first in range(0, epochs, EPOCHS_A_CALL):
         yield Chunk(tf.constant(tile), Plan(first, min(EPOCHS_A_CALL, epochs - first)))
 
 
-def _mini_batches(problem: Problem, rows: Rows, epochs: int, size: int) -> Iterator[Chunk]:
-    table, blank = _scaled_rows(problem, rows), len(rows)
-    (height, tiles), an_epoch = tiling(size), steps_an_epoch(len(rows), size)
+def _mini_batches(problem: Problem, epochs: int, size: int) -> Iterator[Chunk]:
+    """Shuffle the rows each epoch, and copy as many batches as fit into one reused buffer for each call."""
+    row_count, an_epoch = len(problem.data.train), problem.steps_an_epoch
+    # One row of zeros follows the data. It has no loss, so it pads a short batch or tile.
+    table, blank = np.empty((row_count + 1, padded_width(problem.size))), row_count
+    problem.coordinates.scale_rows(problem.data.train, table[:blank])
+    table[blank] = 0
+
+    height, tiles_a_batch = tiling(size)
     capacity = _CELLS_A_CALL // (height * table.shape[1])
-    while capacity < tiles:
-        capacity *= 4
+    while capacity < tiles_a_batch:
+        capacity *= 4  # in large steps, so that there are few shapes
     buffer, tensor = _shared_with_tensorflow((capacity, height, table.shape[1]))
-    steps_at_once = capacity // tiles
+    steps_at_once = capacity // tiles_a_batch
     epochs_at_once = max(1, min(EPOCHS_A_CALL, steps_at_once // an_epoch))
-    shuffler = np.random.RandomState([problem.settings.seed, 0])
-    last_size = len(rows) - (an_epoch - 1) * size
+    shuffler, last_size = problem.shuffler(), row_count - (an_epoch - 1) * size
 
     for epoch in range(0, epochs, epochs_at_once):
         order = np.full((min(epochs_at_once, epochs - epoch), an_epoch * size), blank)
         for one_epoch in order:
-            one_epoch[:blank] = shuffler.permutation(blank)
-        order = order.reshape(-1, size)
-        if padding := height * tiles - size:
-            order = np.pad(order, ((0, 0), (0, padding)), constant_values=blank)
-        for at in range(0, len(order), steps_at_once):
-            part = order[at : at + steps_at_once]
-            table.take(part.reshape(-1, height), axis=0, out=buffer[: len(part) * tiles], mode="clip")
-            last = last_size if at + len(part) == len(order) else size
+            one_epoch[:row_count] = shuffler.permutation(row_count)
+        batches = order.reshape(-1, size)
+        if padding := height * tiles_a_batch - size:
+            batches = np.pad(batches, ((0, 0), (0, padding)), constant_values=blank)
+        for at in range(0, len(batches), steps_at_once):
+            part = batches[at : at + steps_at_once]
+            # mode="clip" lets NumPy write straight into the buffer; the default goes through a copy.
+            table.take(part.reshape(-1, height), axis=0, out=buffer[: len(part) * tiles_a_batch], mode="clip")
             steps = min(len(part), an_epoch)
-            yield Chunk(
-                tensor, Plan(epoch * an_epoch + at, len(part) // steps, steps, size, last, tiles, tiles)
+            plan = Plan(
+                first=epoch * an_epoch + at,
+                epochs=len(part) // steps,
+                steps=steps,
+                batch_size=size,
+                last_batch_size=last_size if at + len(part) == len(batches) else size,
+                tiles_a_batch=tiles_a_batch,
+                stride=tiles_a_batch,
             )
-
-
-def _scaled_rows(problem: Problem, rows: Rows) -> Array:
-    """Every row in the optimizer's coordinates, and one blank row to pad with."""
-    basis = problem.design.basis
-    transform = np.zeros((len(problem.transform), padded_width(problem.size)))
-    transform[:, : problem.size + 1] = problem.transform
-    table = np.empty((len(rows) + 1, transform.shape[1]))
-    table[-1] = 0
-    for block in blocks(len(rows), basis):
-        np.matmul(rows.matrix(basis, block), transform, out=table[:-1][block])
-    return table
+            yield Chunk(tensor, plan)
 
 
 def _shared_with_tensorflow(shape: tuple[int, ...]) -> tuple[Array, tf.Tensor]:

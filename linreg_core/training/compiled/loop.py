@@ -1,4 +1,10 @@
-"""The training loop: one TensorFlow function that takes many steps in a call."""
+"""The fast loop: `reference.py` as one compiled TensorFlow function that takes many steps in a call.
+
+Its three nested loops run over epochs, over the batches of an epoch, and over the tiles of a batch. Each
+tensor passed to TensorFlow costs time, so the state and the settings travel stacked in a few.
+"""
+
+from __future__ import annotations
 
 import os
 import threading
@@ -7,18 +13,16 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
-import tensorflow as tf
 
-from linreg_core.data.features import Array
-from linreg_core.training.compiled.batches import EPOCHS_A_CALL, Chunk, Plan, padded_width, steps_an_epoch
+from linreg_core.common.arrays import Array
+from linreg_core.common.lazy_tensorflow import tf
+from linreg_core.training.compiled.batches import EPOCHS_A_CALL, Chunk, Plan, padded_width
+from linreg_core.training.losses import squared
 from linreg_core.training.optimizers import OPTIMIZERS, Knobs, Memory, Optimizer
 from linreg_core.training.problem import Problem
 
-# Lets XLA fuse a whole loop into one kernel: ten times the speed on one-row batches. XLA has no
-# per-function form of this option. The user's own flags come later and so win.
+# Lets XLA fuse a whole loop into one kernel, which makes one-row batches ten times faster.
 _FUSE = "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=200000"
-if _FUSE not in os.environ.get("XLA_FLAGS", ""):
-    os.environ["XLA_FLAGS"] = f"{_FUSE} {os.environ.get('XLA_FLAGS', '')}".strip()
 
 
 class Progress(NamedTuple):
@@ -28,19 +32,19 @@ class Progress(NamedTuple):
     before: tf.Tensor  # w before that step
 
 
-def squared_error(rows: tf.Tensor, w: tf.Tensor) -> tf.Tensor:
+def summed_loss(rows: tf.Tensor, w: tf.Tensor) -> tf.Tensor:
     """A row is [inputs, y] and w ends in −1, so their product is the residual. Padding rows add 0."""
     residuals = tf.matmul(w, rows, transpose_b=True)
-    return tf.reduce_sum(residuals * residuals)
+    return tf.reduce_sum(squared(residuals))
 
 
 def error_gradient(tiles: tf.Tensor, first: tf.Tensor, count: tf.Tensor, w: tf.Tensor) -> tf.Tensor:
-    """The gradient of one batch's squared error. A batch is `count` tiles of rows."""
+    """The gradient of one batch's summed loss. A batch is `count` tiles of rows."""
 
     def add_tile(at: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
         with tf.GradientTape() as tape:
             tape.watch(w)
-            error = squared_error(tiles[at], w)
+            error = summed_loss(tiles[at], w)
         return at + 1, total + tape.gradient(error, w)
 
     return tf.while_loop(lambda at, _: at < first + count, add_tile, (first, tf.zeros_like(w)))[1]
@@ -65,8 +69,8 @@ def take_steps(
 
         def take_step(i: tf.Tensor, now: Progress) -> tuple[tf.Tensor, Progress]:
             w, memory = now.w, now.memory._replace(t=now.memory.t + 1)
-            rows = tf.where(i == end - 1, last_batch_size, batch_size)
-            gradient = error_gradient(tiles, i * p.stride, p.tiles_a_batch, w) * (trainable / rows)
+            row_count = tf.where(i == end - 1, last_batch_size, batch_size)
+            gradient = error_gradient(tiles, i * p.stride, p.tiles_a_batch, w) * (trainable / row_count)
             updates = [partial(optimizer.update, w, gradient, memory, knobs) for optimizer in optimizers]
             moved, memory, gradient = tf.switch_case(tf.cast(choice, tf.int32), updates)
             return i + 1, Progress(moved, memory, gradient, w)
@@ -89,7 +93,7 @@ _share_programs = threading.Event()
 def share_programs() -> None:
     """Compile all optimizers into one program for each shape, not one each.
 
-    That doubles the first wait and ends the later ones, which suits a server.
+    Compiling takes about twice as long, but then no visitor waits for it on choosing another optimizer.
     """
     _share_programs.set()
 
@@ -97,6 +101,9 @@ def share_programs() -> None:
 @cache
 def _program(names: tuple[str, ...]) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
     """Traced once for all shapes. XLA then compiles once for each shape, which is why shapes are padded."""
+    # XLA takes this option only from the environment. The user's own flags come after it, and so win.
+    if _FUSE not in os.environ.get("XLA_FLAGS", ""):
+        os.environ["XLA_FLAGS"] = f"{_FUSE} {os.environ.get('XLA_FLAGS', '')}".strip()
     steps = partial(take_steps, [OPTIMIZERS[name] for name in names])
     floats = tf.TensorSpec([None, None, None], tf.float64)
     plan = tf.TensorSpec([len(Plan._fields) + 1], tf.int64)
@@ -112,26 +119,24 @@ def descend(problem: Problem, chunks: Iterator[Chunk], rates: Sequence[float]) -
     """
     settings, size = problem.settings, problem.size
     optimizer = OPTIMIZERS[settings.optimizer]
+    names = tuple(OPTIMIZERS) if len(rates) > 1 or _share_programs.is_set() else (settings.optimizer,)
+    with _tracing:
+        program = _program(names)
+
     shape = (len(rates), padded_width(size))
-    start = np.zeros((3, *shape))
+    start = np.zeros((3, *shape))  # the weights, then the optimizer's m and v
     start[0, :, :size], start[0, :, size], start[2] = problem.start, -1, optimizer.initial_v
-    trainable, penalised = np.zeros((2, shape[1]))
-    trainable[:size], penalised[:size] = 1, problem.penalised
-    knobs = Knobs(
-        np.array(rates)[:, None], settings.l1 * penalised, settings.l2 * penalised, **settings.extras
-    )
+    trainable, is_penalised = np.zeros((2, shape[1]))  # the −1 and the padding are neither
+    trainable[:size], is_penalised[:size] = 1, problem.coordinates.is_penalised
+    knobs = settings.knobs(is_penalised)._replace(learning_rate=np.array(rates)[:, None])
     packed = np.empty((1 + len(knobs), *shape))
     for at, value in enumerate((trainable, *knobs)):
         packed[at] = value
 
     state, constants = tf.constant(start), tf.constant(packed)
-    an_epoch = steps_an_epoch(problem.design.rows, settings.batch_size)
-    names = tuple(OPTIMIZERS) if len(rates) > 1 or _share_programs.is_set() else (settings.optimizer,)
-    with _tracing:
-        program = _program(names)
     for tiles, plan in chunks:
         numbers = np.array([*plan, names.index(settings.optimizer)], np.int64)
         state, log = program(tiles, state, constants, tf.constant(numbers))
         taken = plan.first + plan.epochs * plan.steps
-        completed = plan.epochs if taken % an_epoch == 0 else 0
+        completed = plan.epochs if taken % problem.steps_an_epoch == 0 else 0
         yield taken, np.asarray(memoryview(log))[:completed, :, :, :size].copy()

@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from linreg_core.common.arrays import Array
 from linreg_core.common.declared import declarations
 from linreg_core.common.words import number_text
-from linreg_core.data.features import Array
 from linreg_core.experiment.experiment import View
-from linreg_core.model.model import Equation
-from linreg_core.training.compiled.batches import steps_an_epoch
-from linreg_core.training.landscape import contours, point_on_slice
+from linreg_core.model.equation import Equation
+from linreg_core.training.exact import ExactFit
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
 from linreg_core.training.run import Run
@@ -22,25 +21,26 @@ _SECONDS = 4.0
 _VIEW_CONTROLS = {
     name: {"label": each.label, "help": each.help, "choices": each.choices}
     for name, each in declarations(View).items()
+    if name != "hidden"
 }
 _COORDINATES = {"decorrelate": "decorrelated", "standardize": "standardized", "none": "unscaled"}
 
 
 def single(run: Run, scene: dict[str, Any], view: View) -> dict[str, Any]:
-    problem, design = run.problem, run.problem.design
+    problem, factor = run.problem, run.problem.factor
     with_weights = view.this_step or run.settings.penalised
     epochs = _epochs_sent(
-        run.epochs, 4 + 2 * len(design.exact) + problem.size * (with_weights + 2 * view.this_step)
+        run.epochs, 4 + 2 * len(run.model.parameters) + problem.size * (with_weights + 2 * view.this_step)
     )
-    parameters = problem.parameters(run.weights[epochs])
-    equation = Equation(design.basis)
+    parameters = problem.coordinates.parameters(run.weights[epochs])
+    equation = Equation(problem.basis)
     model = {
         "parameters": parameters,
         "numbers": equation.numbers(parameters),
-        "spreads": np.linalg.norm(design.factor[1:, :-1], axis=0),
-        "variance": design.variance(),
-        "testVariance": design.variance(held_out=True) if run.data.test and np.ptp(run.data.test.y) else None,
-        "names": problem.names,
+        "spreads": problem.factor.term_spreads,
+        "variance": factor.variance(),
+        "testVariance": factor.variance(held_out=True) if run.data.test and np.ptp(run.data.test.y) else None,
+        "names": problem.coordinates.names,
         "weights": run.weights[epochs] if with_weights else None,
         "objective": run.objective[epochs] if run.settings.penalised else None,
     }
@@ -55,7 +55,7 @@ def race(runs: list[Run], labels: list[str], view: View, data_key: str) -> dict[
     # A run that ends early must end on a frame.
     ends = [run.epochs for run in runs]
     epochs = np.union1d(_epochs_sent(max(ends), 8 * len(runs)), ends)
-    return _shared(runs, labels, epochs, view, data_key, Equation(runs[0].problem.design.basis))
+    return _shared(runs, labels, epochs, view, data_key, Equation(runs[0].problem.basis))
 
 
 def landscape_axes(problem: Problem, view: View) -> list[int]:
@@ -75,9 +75,9 @@ def _shared(
         own = epochs[epochs <= run.epochs]
         weights = run.weights[own]
         if run.settings.scaling != first.settings.scaling:
-            weights = first.weights(run.problem.parameters(weights))
+            weights = first.coordinates.weights(run.problem.coordinates.parameters(weights))
         paths.append(
-            weights[:, axes] if first.size > 1 else np.column_stack([weights, first.objective(weights)])
+            weights[:, axes] if first.size > 1 else np.column_stack([weights, first.objective.value(weights)])
         )
         test_loss = None if run.test_loss is None or len(runs) > 1 else run.test_loss[own]
         tracks.append({"label": label, "loss": run.loss[own], "testLoss": test_loss, "path": paths[-1]})
@@ -117,10 +117,10 @@ def _pace(runs: list[Run], epochs: np.ndarray) -> Array:
     descent, movement = np.zeros((2, len(span)))
     for run in runs:
         weights = run.weights[epochs[epochs <= run.epochs]]
-        distance = np.sqrt(np.maximum(run.problem.gap(weights), 0))
-        moved = np.linalg.norm(np.diff(weights, axis=0) @ run.problem.rows[:, :-1].T, axis=1)
+        distance = np.sqrt(np.maximum(run.problem.objective.gap(weights), 0))
+        moved = run.problem.objective.movement(np.diff(weights, axis=0))
         # Movement far outside the picture earns no more time than movement across it.
-        moved = np.minimum(moved, 2 * max(distance[0], 1) * np.sqrt(run.problem.variance))
+        moved = np.minimum(moved, 2 * max(distance[0], 1))
         descent[: len(moved)] += _shares(np.abs(np.diff(np.minimum.accumulate(distance))) ** 0.7)
         movement[: len(moved)] += _shares(moved**0.7)
     shares = 0.45 * _shares(descent) + 0.4 * _shares(movement) + 0.15 * _shares(span)
@@ -133,7 +133,7 @@ def _shares(amounts: Array) -> Array:
 
 
 def _loss_axis(runs: list[Run], steady: list[bool]) -> dict[str, Any]:
-    design = runs[0].problem.design
+    exact = ExactFit(runs[0].problem.factor)
     shown = [run for run, is_steady in zip(runs, steady, strict=True) if is_steady] or runs
     curves = [
         curve
@@ -141,8 +141,8 @@ def _loss_axis(runs: list[Run], steady: list[bool]) -> dict[str, Any]:
         for curve in (run.loss, run.test_loss if len(runs) == 1 else None)
         if curve is not None
     ]
-    best = float(design.loss(design.exact))
-    start = max(float(runs[0].loss[0]), 1e-9 * design.variance())
+    best = float(exact.mean_squared_error)
+    start = max(float(runs[0].loss[0]), 1e-9 * exact.target_variance)
     top = min(max(start, *(float(curve.max()) for curve in curves)), 1e290)
     bottom = max(min(best, *(float(curve.min()) for curve in curves)), 1e-14 * start)
     return {
@@ -157,7 +157,7 @@ def _with_start_in_view(scene: dict[str, Any], run: Run) -> dict[str, Any]:
     """Widen the axis of the predictions for the starting line, by at most the data's own range."""
     name = "yAxis" if "grid" in scene else "xAxis"
     low, high = scene[name]["range"]
-    start = np.quantile(scene["terms"] @ run.problem.parameters(run.weights[0]), [0.1, 0.9])
+    start = np.quantile(scene["terms"] @ run.problem.coordinates.parameters(run.weights[0]), [0.1, 0.9])
     lowest, highest = np.clip(start, 2 * low - high, 2 * high - low)
     return scene | {name: scene[name] | {"range": padded(min(low, lowest), max(high, highest), 0.02)}}
 
@@ -172,7 +172,7 @@ def _step(run: Run, epochs: np.ndarray) -> dict[str, Any]:
     ]
     which = "Each epoch is one step on all rows."
     if settings.batch_size is not None:
-        steps = steps_an_epoch(len(run.data.train), settings.batch_size)
+        steps = run.problem.steps_an_epoch
         which = f"This is the last of the epoch's {steps:,} mini-batch steps."
     penalty = " The gradient g includes the penalty." * (settings.penalised and not optimizer.proximal)
     return {
@@ -189,7 +189,7 @@ def _step(run: Run, epochs: np.ndarray) -> dict[str, Any]:
 def _landscape(
     problem: Problem, axes: list[int], paths: list[Array], steady: list[bool], equation: Equation
 ) -> dict[str, Any]:
-    optimum, start = problem.optimum[axes], problem.start[axes]
+    optimum, start = problem.objective.optimum[axes], problem.start[axes]
     distance = float(np.abs(start - optimum).max()) or max(1e-3, float(np.abs(optimum).max()))
     # Keep the whole of a steady path in view, and the first swings of a diverging one.
     seen = np.vstack(
@@ -206,25 +206,29 @@ def _landscape(
     scaling = _COORDINATES[problem.settings.scaling]
     names = [
         f"weight of {name}" if penalised else name
-        for name, penalised in zip(problem.names, problem.penalised, strict=True)
+        for name, penalised in zip(problem.coordinates.names, problem.coordinates.is_penalised, strict=True)
     ]
     # The equation is linear in the weights, so three points give it everywhere on the slice.
-    probes = point_on_slice(problem, axes, optimum + np.vstack([np.zeros(len(axes)), np.eye(len(axes))]))
+    probes = problem.objective.on_slice(axes, optimum + np.vstack([np.zeros(len(axes)), np.eye(len(axes))]))
     landscape = {
         "key": f"{scaling} {axes}",
         "axes": axes,
         "names": names,
         "coordinates": scaling,
         "ranges": np.column_stack([low, high]).tolist(),
-        "equations": equation.numbers(problem.parameters(probes)),
+        "equations": equation.numbers(problem.coordinates.parameters(probes)),
     }
     if problem.size == 1:
         weights = np.linspace(low, high, 101)
-        heights = problem.objective(weights)
+        heights = problem.objective.value(weights)
         landscape["ranges"].append(padded(heights.min(), heights.max()))
-        bottom = [optimum[0], problem.objective(optimum)]
+        bottom = [optimum[0], problem.objective.value(optimum)]
         return landscape | {"curves": [np.column_stack([weights, heights])], "optimum": bottom}
     corners = np.array([[across, up] for across in (low[0], high[0]) for up in (low[1], high[1])])
-    gaps = problem.gap(corners, axes).max() * np.linspace(1.4, 0.04, 12) ** 2 * np.geomspace(2, 0.15, 12)
-    curves = contours(problem, axes, np.maximum(gaps, 1e-300), float((high - low).max()))
+    gaps = (
+        problem.objective.gap(corners, axes).max()
+        * np.linspace(1.4, 0.04, 12) ** 2
+        * np.geomspace(2, 0.15, 12)
+    )
+    curves = problem.objective.contours(axes, np.maximum(gaps, 1e-300), float((high - low).max()))
     return landscape | {"curves": list(curves), "optimum": optimum.tolist()}

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from linreg_core.common.arrays import Array
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.design import Rows
-from linreg_core.data.features import Array, Feature
+from linreg_core.data.features import Feature
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.sources import Source
-from linreg_core.model.model import least_squares
+from linreg_core.training.exact import least_squares
 
 _MAX_POINTS = 5_000
 _MAX_CELLS = 30_000
@@ -18,19 +19,21 @@ _MAX_CELLS = 30_000
 
 def thin(limit: int, *columns: Array) -> np.ndarray:
     """Positions of about `limit` rows to draw: a random sample, and each column's extremes."""
-    rows = len(columns[0])
-    if rows <= limit:
-        return np.arange(rows)
+    row_count = len(columns[0])
+    if row_count <= limit:
+        return np.arange(row_count)
     ends = max(1, limit // 500)  # many more would draw a false rim around the cloud
-    chosen = [np.random.default_rng(0).choice(rows, limit - 2 * ends * len(columns), replace=False)]
+    chosen = [np.random.default_rng(0).choice(row_count, limit - 2 * ends * len(columns), replace=False)]
     for column in columns:
-        order = np.argpartition(np.nan_to_num(column), [ends, rows - ends - 1])
+        order = np.argpartition(np.nan_to_num(column), [ends, row_count - ends - 1])
         chosen += [order[:ends], order[-ends:]]
     return np.unique(np.concatenate(chosen))
 
 
-def thinning_note(shown: int, rows: int) -> str:
-    return f"Showing {shown:,} of {rows:,} points, extremes included. The fit uses all." * (shown < rows)
+def thinning_note(shown: int, row_count: int) -> str:
+    return f"Showing {shown:,} of {row_count:,} points, extremes included. The fit uses all." * (
+        shown < row_count
+    )
 
 
 def padded(low: float, high: float, share: float = 0.06) -> list[float]:

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import scipy
 
 from linreg_core.analysis.evaluation import Evaluation
+from linreg_core.common.arrays import Array
 from linreg_core.data.dataset import Dataset
-from linreg_core.data.features import Array
 from linreg_core.experiment.sources import Source
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import Run
@@ -70,7 +70,7 @@ def diagnostics(evaluation: Evaluation) -> list[Chart]:
         if len(shown) < len(residuals)
         else residuals.argsort().argsort()
     )
-    expected = special.ndtri((ranks + 0.5) / len(residuals))
+    expected = scipy.special.ndtri((ranks + 0.5) / len(residuals))
     scaled = (residuals[shown] - residuals.mean()) / (residuals.std() or 1)
     normal = _points(
         "qq",
@@ -131,7 +131,7 @@ def bands(evaluation: Evaluation) -> Chart | None:
 def sweep(results: pd.DataFrame, run: Run) -> Chart:
     """Final loss against learning rate. Crosses along the top mark the rates that diverge."""
     results = results.assign(loss=results.loss.mask(results.diverged))
-    losses, start_loss = results.loss.dropna(), max(run.loss[0], run.problem.design.variance())
+    losses, start_loss = results.loss.dropna(), max(run.loss[0], run.problem.factor.variance())
     top = np.log10(4 * start_loss)
     bottom = np.log10(max(losses.min() if len(losses) else 0, 1e-14 * start_loss))
     bottom = min(bottom, top - 1)

@@ -8,7 +8,7 @@ import streamlit as st
 
 from linreg_core.common.declared import declarations
 from linreg_core.common.words import number_text
-from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.state.screen import attempt, screen
 
 
 @dataclass
@@ -29,7 +29,7 @@ def bound(
     **options: Any,
 ) -> None:
     """Draw a widget that shows `value`. When the visitor changes it, `apply` gets the new value."""
-    bindings = workspace().bindings
+    bindings = screen().bindings
     before, now = bindings.get(key), _Binding(value, options.get("format_func", str)(value), apply)
     # A moved widget is told its value too: its message may have crossed with an earlier one of ours.
     is_current = before and not before.was_moved and before.wording == now.wording
@@ -48,23 +48,21 @@ def _default(widget: Callable[..., Any], value: Any, options: dict[str, Any]) ->
 
 def apply_changes() -> None:
     """Unlike an `on_change` callback, this cannot lose a change when a newer rerun interrupts it."""
-    space = workspace()
-    for key, binding in list(space.bindings.items()):
+    for key, binding in list(screen().bindings.items()):
         value = st.session_state.get(key, binding.shown)
         if value != binding.shown:
-            space.attempt(binding.apply, value)
+            attempt(binding.apply, value)
             binding.shown, binding.was_moved = value, True
         binding.is_drawn = False
 
 
 def forget_undrawn() -> None:
     """A widget that has left the screen cannot be touched, whatever Streamlit still holds under its key."""
-    space = workspace()
-    space.bindings = {key: binding for key, binding in space.bindings.items() if binding.is_drawn}
+    screen().bindings = {key: binding for key, binding in screen().bindings.items() if binding.is_drawn}
 
 
 def button(label: str, action: Callable[..., object], *arguments: Any, **options: Any) -> bool:
-    return st.button(label, on_click=workspace().attempt, args=(action, *arguments), **options)
+    return st.button(label, on_click=attempt, args=(action, *arguments), **options)
 
 
 def setting(owner: Any, name: str, apply: Callable[..., object], **options: Any) -> None:

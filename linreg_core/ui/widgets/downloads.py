@@ -6,7 +6,7 @@ import streamlit as st
 
 from linreg_core.formats import FORMATS, export, usual_format
 from linreg_core.training.run import Run
-from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.state.results import remember
 
 
 def download_button(label: str, run: Run, format: str, **options: Any) -> None:
@@ -24,6 +24,6 @@ def download_button(label: str, run: Run, format: str, **options: Any) -> None:
 
 
 def model_button(run: Run) -> None:
-    format = workspace().remember("format", run, lambda: usual_format(run.model))
+    format = remember("format", run, lambda: usual_format(run.model))
     help = f"{FORMATS[format].label}. Export has other formats."
     download_button("Download model", run, format, type="primary", help=help)

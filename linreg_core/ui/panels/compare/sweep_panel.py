@@ -7,6 +7,7 @@ from linreg_core.common.words import count, duration
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import untrained
 from linreg_core.ui.charts import still
+from linreg_core.ui.state.results import current_data, remember
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import mount
 
@@ -15,7 +16,7 @@ _ASK_FIRST_SECONDS = 3
 
 def show_sweep() -> None:
     space = workspace()
-    data, experiment = space.dataset(), space.experiment
+    data, experiment = current_data(), space.experiment
     start = untrained(data, affordable(data, experiment.settings))
     settings = start.settings
     batches = f"batches of {settings.batch_size:,}" if settings.batch_size else "all rows in each step"
@@ -29,7 +30,7 @@ def show_sweep() -> None:
     # The race's optimizers come first, so that they keep their colours.
     order = tuple(dict.fromkeys([*(racer.optimizer for racer in experiment.race), *OPTIMIZERS]))
     key, seconds = (data, settings, order), sweep_seconds(data, settings)
-    is_due = seconds < _ASK_FIRST_SECONDS or space.remembers("sweep", key)
+    is_due = seconds < _ASK_FIRST_SECONDS or space.memo.has("sweep", key)
     if not (is_due or st.button(f"Try them all (about {duration(seconds)})")):
         return
 
@@ -38,4 +39,4 @@ def show_sweep() -> None:
         return still.packed(still.sweep(results.assign(diverged=unstable(data, settings, results)), start))
 
     heavy = "Trying every rate" if start.problem.size > 3 or settings.batch_size else None
-    mount("sweep", space.remember("sweep", key, chart, heavy))
+    mount("sweep", remember("sweep", key, chart, heavy))

@@ -7,11 +7,13 @@ import streamlit as st
 from linreg_core.common.errors import InputError
 from linreg_core.data.profile import describe_columns
 from linreg_core.experiment.sources import Points, Upload, can_edit, title_of
+from linreg_core.training.factor import factor_of
 from linreg_core.ui.charts import still
-from linreg_core.ui.panels.data import drawing
+from linreg_core.ui.panels.data import drawing, paste_box
 from linreg_core.ui.panels.shared import uploads
 from linreg_core.ui.server import navigation
 from linreg_core.ui.server.capacity import HEAVY_BYTES
+from linreg_core.ui.state.results import current_data, current_frame, remember
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import mount
 from linreg_core.ui.widgets.controls import bound, button
@@ -22,7 +24,7 @@ _PREVIEW_ROWS = 200
 
 def show_data() -> None:
     space = workspace()
-    selection, frame = space.experiment.selection, space.frame()
+    selection, frame = space.experiment.selection, current_frame()
     source = selection.source
     with st.container(horizontal=True, vertical_alignment="bottom", key="columns"):
         if isinstance(source, Points):
@@ -30,7 +32,7 @@ def show_data() -> None:
         else:
             _choose_columns(frame)
         is_pressed = st.button("Train on this data", type="primary", icon=":material/play_arrow:")
-        if is_pressed and not (space.open_shelf == "paste" and space.paste_refusal):
+        if is_pressed and not paste_box.shows_refusal():
             st.switch_page(navigation.page("train"))
     if isinstance(source, Points):
         drawing.show_canvas(source)
@@ -76,14 +78,14 @@ def _set_target(target: str) -> None:
 def _show_scatter() -> None:
     space = workspace()
     try:
-        data = space.dataset()
+        data = current_data()
     except InputError as error:
         st.error(plain(error), icon=":material/error:")
         return
     source = space.experiment.selection.source
-    mount("scatter", space.remember("scatter", data, lambda: still.packed(still.scatter(data, source))))
+    mount("scatter", remember("scatter", data, lambda: still.packed(still.scatter(data, source))))
     with st.container(horizontal=True, horizontal_alignment="right"):
-        show_notes([*data.notes, *data.design(space.experiment.settings.intercept).notes])
+        show_notes([*data.notes, *factor_of(data, space.experiment.settings.intercept).notes])
         if can_edit(data):
             button("Edit these points", drawing.open_for_editing, type="tertiary", icon=":material/edit:")
 
@@ -94,7 +96,7 @@ def _show_tables(frame: pd.DataFrame) -> None:
     summary, preview = st.columns(2)
     if selection.target in frame:
         heavy = "Describing the columns" if 8 * frame.size > HEAVY_BYTES else None
-        described = space.remember(
+        described = remember(
             "columns", (selection.source, selection.target), lambda: _described(frame), heavy
         )
         with summary:

@@ -14,7 +14,9 @@ from linreg_core.common.words import count, number_text
 from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.sources import Points, as_points
 from linreg_core.ui.charts.scene import grid_along, padded
-from linreg_core.ui.panels.shared import verdict
+from linreg_core.ui.panels.shared import progress
+from linreg_core.ui.state.results import current_data, current_job, remember
+from linreg_core.ui.state.screen import attempt, screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import mount, pack
 from linreg_core.ui.widgets.controls import button
@@ -24,8 +26,8 @@ from linreg_core.ui.widgets.text import plain
 def open_for_editing() -> None:
     space = workspace()
     selection = space.experiment.selection
-    space.select(replace(selection, source=as_points(selection.source, space.dataset())))
-    space.forget("canvas")
+    space.select(replace(selection, source=as_points(selection.source, current_data())))
+    space.memo.forget("canvas")
 
 
 def show_panel(points: Points) -> None:
@@ -57,7 +59,7 @@ def _show_table(points: Points) -> None:
         sheet = st.session_state.points_sheet = _Sheet(points.frame(), points.frame(), points)
     edited = st.data_editor(sheet.given, num_rows="dynamic", hide_index=True, key=sheet.key, height=280)
     if not edited.equals(sheet.edited):
-        space.attempt(lambda: _set(points.with_table(edited)))
+        attempt(lambda: _set(points.with_table(edited)))
         sheet.edited, sheet.points = edited, space.experiment.selection.source
         st.rerun()
     if incomplete := int(edited.isna().any(axis=1).sum()):
@@ -65,7 +67,6 @@ def _show_table(points: Points) -> None:
 
 
 def show_canvas(points: Points) -> None:
-    space = workspace()
     scene: dict[str, Any] = _canvas(points) | {
         "x": np.array(points.x),
         "y": np.array(points.y),
@@ -75,12 +76,12 @@ def show_canvas(points: Points) -> None:
         "kind": "editor",
         "scene": scene,
         "limit": MAX_DRAWN_POINTS,
-        "edit": space.last_edit,
+        "edit": screen().last_edit,
         "id": "",
         "epoch": 0,
     }
     try:
-        job = space.job()
+        job = current_job()
     except InputError as error:
         job, payload["headline"] = None, "Click to add points." if len(points.x) < 2 else str(error)
     if job is not None:
@@ -96,7 +97,7 @@ def show_canvas(points: Points) -> None:
         }
     mount("editor", pack(payload), points=_take_points)
     if job is not None and not job.is_over:
-        verdict.show_progress(job)
+        progress.show_progress(job)
     elif job is not None and job.runs[0].outcome.status != "converged":
         st.caption(plain(job.runs[0].outcome.message))
 
@@ -116,23 +117,23 @@ def _canvas(points: Points) -> dict[str, Any]:
         }
 
     names = (points.x_name, points.y_name, points.x_is_date)
-    canvas = space.remember("canvas", names, choose)
+    canvas = remember("canvas", names, choose)
     sides = zip((points.x, points.y), (canvas["xAxis"]["range"], canvas["yAxis"]["range"]), strict=True)
     if any(not low <= value <= high for values, (low, high) in sides for value in values):
-        space.forget("canvas")
-    return space.remember("canvas", names, choose)
+        space.memo.forget("canvas")
+    return remember("canvas", names, choose)
 
 
 def _take_points(event: dict[str, Any]) -> None:
     space = workspace()
-    source, space.last_edit = space.experiment.selection.source, event["edit"]
+    source, screen().last_edit = space.experiment.selection.source, event["edit"]
     if isinstance(source, Points):
         _set(replace(source, x=tuple(event["x"]), y=tuple(event["y"])))
 
 
 def _clear() -> None:
     workspace().select(Selection.of(Points()))
-    workspace().forget("canvas")
+    workspace().memo.forget("canvas")
 
 
 def _set(points: Points) -> None:

@@ -6,19 +6,16 @@ from typing import Any
 import streamlit as st
 
 from linreg_core.common.declared import declarations
-from linreg_core.common.errors import InputError
-from linreg_core.common.words import count
 from linreg_core.data.generator import Recipe
 from linreg_core.data.samples import SAMPLES
 from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.sources import Points, Sample, Source, Upload
 from linreg_core.formats.shared.files import to_csv
-from linreg_core.ui.panels.data import drawing
-from linreg_core.ui.panels.shared import uploads
+from linreg_core.ui.panels.data import drawing, file_panel, paste_box
 from linreg_core.ui.server.capacity import QUEUE
 from linreg_core.ui.state.workspace import shelf_of, workspace
 from linreg_core.ui.widgets.controls import bound, setting
-from linreg_core.ui.widgets.text import plain, show_notes
+from linreg_core.ui.widgets.text import plain
 
 _LABELS = {"file": "My file", "paste": "Paste", "generate": "Generate", "sample": "Samples", "draw": "Draw"}
 _FRESH: dict[str, Source] = {"generate": Recipe(), "sample": Sample("penguins"), "draw": Points()}
@@ -43,7 +40,7 @@ def show_source() -> None:
         label_visibility="collapsed",
     )
     if shelf == "paste":
-        _paste_panel()
+        paste_box.show_box()
     if shelf != shelf_of(source):
         return
     match source:
@@ -54,7 +51,7 @@ def show_source() -> None:
         case Points():
             drawing.show_panel(source)
         case Upload():
-            _file_panel(source)
+            file_panel.show_file(source)
 
 
 def _switch(shelf: str | None) -> None:
@@ -64,25 +61,6 @@ def _switch(shelf: str | None) -> None:
     elif shelf in _FRESH:
         space.select(Selection.of(_FRESH[shelf]))
     space.is_pasting = shelf == "paste"
-
-
-def _paste_panel() -> None:
-    space = workspace()
-    hint = "Copy cells in a spreadsheet, with their headings, and paste them here."
-    bound(st.text_area, "Cells", "cells", space.pasted_text, _use_cells, placeholder=hint)
-    st.button("Use these cells")  # the cells are sent on leaving the box, by this button or any other way
-    if space.paste_refusal:
-        st.error(plain(space.paste_refusal), icon=":material/error:")
-
-
-def _use_cells(text: str) -> None:
-    space, content = workspace(), text.encode()
-    space.pasted_text, space.paste_refusal = text, None
-    try:
-        if text.strip():
-            uploads.in_turn(content, lambda: uploads.use_upload("pasted cells", content, {}, pasted=True))
-    except InputError as error:
-        space.paste_refusal = str(error)
 
 
 def _generator_panel(recipe: Recipe) -> None:
@@ -128,74 +106,3 @@ def _sample_panel(sample: Sample) -> None:
     )
     st.markdown(plain(SAMPLES[sample.name].shows))
     st.caption(plain(SAMPLES[sample.name].credit))
-
-
-def _file_panel(upload: Upload) -> None:
-    table = upload.table
-    st.markdown(
-        f"**{plain(upload.name)}**: {count(len(table.frame), 'row')}, {count(table.frame.shape[1], 'column')}"
-    )
-    if len(table.sheets) > 1:
-        bound(
-            st.selectbox,
-            "Sheet",
-            "sheet",
-            table.sheet,
-            lambda sheet: _read_again(sheet=sheet),
-            options=table.sheets,
-        )
-    show_notes(table.notes)
-    if (
-        upload.content is None
-        or not (panel := st.expander("Read it differently", key="reading", on_change="rerun")).open
-    ):
-        return
-    with panel:
-        choices: dict[str, tuple[str, dict[Any, str]]] = {
-            "separator": (
-                "Separator",
-                {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},
-            ),
-            "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}),
-            "day_first": ("Dates", {True: "Day first", False: "Month first"}),
-        }
-        for name, (label, options) in choices.items():
-            if name != "separator" or not table.sheets:
-                _override(upload, name, label, options)
-        _override(
-            upload,
-            "header_row",
-            "Row with the column names",
-            {0: "None", **{row: f"Row {row}" for row in range(1, 101)}},
-        )
-        types = upload.overrides.get("types", {})
-        bound(
-            st.multiselect,
-            "Treat as categories",
-            "categories",
-            [name for name, kind in types.items() if kind == "text"],
-            lambda names: _read_again(types=dict.fromkeys(names, "text")),
-            options=list(table.frame.columns),
-        )
-
-
-def _override(upload: Upload, name: str, label: str, options: dict[Any, str]) -> None:
-    chosen = upload.overrides.get(name)
-    labels = {"auto": "Automatic", **options}
-    value = "auto" if chosen is None or isinstance(chosen, dict) else chosen
-
-    def change(new: Any) -> None:
-        _read_again(**{name: None if new == "auto" else new})
-
-    bound(
-        st.selectbox, label, f"override.{name}", value, change, options=list(labels), format_func=labels.get
-    )
-
-
-def _read_again(**changes: Any) -> None:
-    source = workspace().experiment.selection.source
-    if not isinstance(source, Upload):
-        raise InputError("That file is no longer the data in use.")
-    # Answers about one sheet's columns say nothing about another's.
-    overrides = changes if "sheet" in changes else source.overrides | changes
-    uploads.read_again(source, {name: value for name, value in overrides.items() if value is not None})

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
@@ -17,7 +18,8 @@ from linreg_core.formats.shared.files import to_csv
 from linreg_core.model.model import Model
 from linreg_core.ui.panels.shared import uploads
 from linreg_core.ui.server.capacity import HEAVY_BYTES
-from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.state.results import remember
+from linreg_core.ui.state.visitor import own
 from linreg_core.ui.widgets.controls import button
 from linreg_core.ui.widgets.text import plain, show_notes
 
@@ -26,15 +28,23 @@ Predictor = Callable[[pd.DataFrame], pd.DataFrame]
 _PREVIEW_ROWS = 200
 
 
+@dataclass
+class _Dropped:
+    """The files that the visitor has dropped on this panel."""
+
+    to_predict: Upload | None = None
+    saved_model: tuple[str, Model] | None = None  # its file name, and the model
+
+
 def show_prediction(model: Model | None, predict: Predictor | None) -> None:
     """`model` and `predict` belong to the current run, if it has a model."""
-    space = workspace()
-    if space.saved_model is not None:
-        name, saved = space.saved_model
+    dropped = own(_Dropped)
+    if dropped.saved_model is not None:
+        name, saved = dropped.saved_model
         model, predict = saved, lambda frame: predict_table(saved, frame)
         with st.container(horizontal=True, vertical_alignment="center"):
             st.info(plain(f"Predicting with {name}: {saved.equation()[:300]}"))
-            button("Use the current run", setattr, space, "saved_model", None)
+            button("Use the current run", setattr, dropped, "saved_model", None)
     typed, from_table = st.columns(2, gap="large")
     with from_table:
         help = "A table with the model's feature columns, or a model.json from Export."
@@ -43,18 +53,18 @@ def show_prediction(model: Model | None, predict: Predictor | None) -> None:
         return
     with typed:
         _show_typed(model, predict)
-    if space.to_predict is not None:
+    if dropped.to_predict is not None:
         try:
-            _show_table(space.to_predict, model, predict)
+            _show_table(dropped.to_predict, model, predict)
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
 
 
 def _take_file(name: str, content: bytes) -> None:
     if name.lower().endswith(".json"):
-        workspace().saved_model = (name, load_model(content))
+        own(_Dropped).saved_model = (name, load_model(content))
     else:
-        workspace().to_predict = uploads.read_within_budget(name, content, {})
+        own(_Dropped).to_predict = uploads.read_within_budget(name, content, {})
 
 
 def _show_typed(model: Model, predict: Predictor) -> None:
@@ -102,15 +112,15 @@ def _ask_value(feature: Feature) -> Any:
 
 
 def _show_table(upload: Upload, model: Model, predict: Predictor) -> None:
-    space = workspace()
+    dropped = own(_Dropped)
 
     def read_again(overrides: dict[str, Any]) -> None:
-        space.to_predict = uploads.read_within_budget(upload.name, upload.content or b"", overrides)
+        dropped.to_predict = uploads.read_within_budget(upload.name, upload.content or b"", overrides)
 
     if uploads.ask(upload, [feature.name for feature in model.basis.features], read_again):
         return
     heavy = "Predicting" if 8 * upload.table.frame.size > HEAVY_BYTES else None
-    table, flagged, unanswered = space.remember(
+    table, flagged, unanswered = remember(
         "predictions", (upload, model), lambda: _predicted(upload, model, predict), heavy
     )
     st.dataframe(table[:_PREVIEW_ROWS], placeholder="", hide_index=True)

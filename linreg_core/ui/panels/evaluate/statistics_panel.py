@@ -81,7 +81,7 @@ def show_inference(evaluation: Evaluation) -> None:
         "R²": _written(4)(inference.r_squared),
         **(
             {}
-            if inference.design.basis.intercept
+            if inference.exact.basis.intercept
             else {"Uncentred R²": _written(4)(inference.r_squared_uncentred)}
         ),
         f"Adjusted R²{against}": _written(4)(inference.adjusted_r_squared),

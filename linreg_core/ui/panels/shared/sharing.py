@@ -1,4 +1,4 @@
-"""The address bar, and the Share dialog."""
+"""The Share dialog."""
 
 from dataclasses import replace
 from urllib.parse import urlencode, urlsplit
@@ -9,8 +9,10 @@ import streamlit as st
 from linreg_core.common.errors import InputError
 from linreg_core.experiment.document import check_savable, save_experiment
 from linreg_core.experiment.experiment import HIDEABLE, Experiment
-from linreg_core.experiment.links import fits_in_link, from_query, to_query
+from linreg_core.experiment.links import fits_in_link, to_query
 from linreg_core.experiment.sources import is_private
+from linreg_core.ui.state.results import remember
+from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import copy_button
 from linreg_core.ui.widgets.controls import button
@@ -19,42 +21,16 @@ from linreg_core.ui.widgets.text import plain
 _QR_CHARACTERS = 1_500  # a denser code cannot be read off a projector
 
 
-def open_address() -> None:
-    """A new session, which a reload or a server restart also is, starts from its address."""
-    if "workspace" in st.session_state:
-        return
-    query = st.query_params.to_dict()
-    try:
-        experiment, error = from_query(query) or Experiment(), None
-    except InputError as refusal:
-        experiment, error = Experiment(), str(refusal)
-    space = workspace()
-    space.load(experiment)
-    space.broken_link = error
-    if is_private(experiment.selection.source):
-        space.linked_source = experiment.selection.source
-
-
-def write_address() -> None:
-    space = workspace()
-    experiment = space.experiment
-    # Data that arrived in the link was shared on purpose, and must survive a reload.
-    include = experiment.selection.source is space.linked_source
-    query = space.remember("address", experiment, lambda: to_query(experiment, include))
-    if st.query_params.to_dict() != query:
-        st.query_params.from_dict(query)
-
-
 def share_button(path: str = "") -> None:
     """`path` is the page's own part of the address."""
     button("Share", _set_sharing, True, icon=":material/share:")
     # A dialog lasts for one run of the page, and a long training job runs the page again and again.
-    if workspace().is_sharing:
+    if screen().is_sharing:
         _share_dialog(path)
 
 
 def _set_sharing(is_sharing: bool = False) -> None:
-    workspace().is_sharing = is_sharing
+    screen().is_sharing = is_sharing
 
 
 @st.dialog("Share this experiment", width="large", on_dismiss=_set_sharing)
@@ -88,9 +64,7 @@ def _share_dialog(path: str) -> None:
                 "This address works only on this computer. To share with a class, see docs/hosting.md."
             )
     if len(link) <= _QR_CHARACTERS:
-        code = workspace().remember(
-            "qr", link, lambda: segno.make_qr(link).svg_data_uri(scale=8, light="#fff", border=3)
-        )
+        code = remember("qr", link, lambda: segno.make_qr(link).svg_data_uri(scale=8, light="#fff", border=3))
         picture.image(code, width="stretch", alt="QR code of the link")
     else:
         picture.caption("This link is too long for a QR code that a phone could read.")

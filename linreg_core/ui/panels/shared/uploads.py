@@ -13,7 +13,9 @@ from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.sources import Upload
 from linreg_core.ui.server import internals
 from linreg_core.ui.server.capacity import BUDGET, HEAVY_BYTES
-from linreg_core.ui.state.workspace import queued, workspace
+from linreg_core.ui.state.memo import queued
+from linreg_core.ui.state.screen import attempt
+from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button
 from linreg_core.ui.widgets.text import plain
 
@@ -31,7 +33,7 @@ def receive_file(label: str, key: str, take: Callable[[str, bytes], object], **o
         return
 
     def accept() -> None:
-        workspace().attempt(take, uploaded.name, uploaded.getvalue())
+        attempt(take, uploaded.name, uploaded.getvalue())
         internals.release_upload(uploaded.file_id)
         st.session_state[round_key] = st.session_state.get(round_key, 0) + 1
 

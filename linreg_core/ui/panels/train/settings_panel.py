@@ -13,7 +13,9 @@ from linreg_core.data.dataset import Preparation
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
 from linreg_core.training.settings import Settings
-from linreg_core.ui.state.workspace import queued, workspace
+from linreg_core.ui.state.memo import queued
+from linreg_core.ui.state.results import current_data, current_job
+from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button, notches, setting
 
 _QUICK_SECONDS = 0.12
@@ -26,7 +28,7 @@ def show_controls() -> None:
     space = workspace()
     settings, hidden = space.experiment.settings, space.experiment.view.hidden
     try:
-        problem = space.job().runs[0].problem
+        problem = current_job().runs[0].problem
     except InputError:
         problem = None
     used = problem.settings if problem else settings
@@ -72,6 +74,8 @@ def more_settings(shown_elsewhere: tuple[str, ...], optimizers: tuple[str, ...] 
                 setting(settings, name, space.change, choices=choices, value="hand", width=215)
             elif name == "batch_size" and name not in shown_elsewhere:
                 setting(settings, name, space.change, stops=_useful_batch_sizes(), width=215)
+            elif name == "intercept":
+                setting(settings, name, _set_intercept, width=215)
             elif name not in (*shown_elsewhere, *idle):
                 setting(settings, name, space.change, width=215)
         for name in declarations(Preparation):
@@ -79,13 +83,23 @@ def more_settings(shown_elsewhere: tuple[str, ...], optimizers: tuple[str, ...] 
         button("Reset settings", _reset, type="tertiary", icon=":material/restart_alt:")
 
 
+def _set_intercept(intercept: bool) -> None:
+    start = workspace().experiment.settings.start
+    # Centres and categories mean other terms without an intercept, so a start set with them no longer fits.
+    if not isinstance(start, str) and (
+        len(start) > 2 or any(f.kind == "category" for f in current_data().basis.features)
+    ):
+        start = "random"
+    workspace().change(intercept=intercept, start=start)
+
+
 def _useful_batch_sizes() -> tuple[float, ...]:
     stops = declarations(Settings)["batch_size"].stops or ()
     try:
-        rows = len(workspace().dataset().train)
+        row_count = len(current_data().train)
     except InputError:
         return stops
-    return tuple(size for size in stops if size < rows)
+    return tuple(size for size in stops if size < row_count)
 
 
 def _reset() -> None:
@@ -96,7 +110,7 @@ def _reset() -> None:
 
 def _apply_good_rate() -> None:
     space = workspace()
-    data = space.dataset()
+    data = current_data()
     tried = affordable(data, space.experiment.settings, optimizers=1)
     heavy = "Trying 32 rates" if sweep_seconds(data, tried, optimizers=1) > _QUICK_SECONDS else None
     queued(heavy, lambda: space.change(learning_rate=good_rate(data, tried)))
@@ -106,7 +120,7 @@ def _stable_range(problem: Problem | None) -> str:
     """A sentence, and a bar that lines up with the slider's notches."""
     if problem is None:
         return '<span class="lab-stable"></span>'
-    if (limit := problem.stable_rate) is None:
+    if (limit := problem.objective.stable_rate) is None:
         return '<span class="lab-stable">No fixed stability limit</span>'
     stops = notches(declarations(Settings)["learning_rate"].stops or (), problem.settings.learning_rate)
     share = np.interp(np.log(limit), np.log(stops), np.linspace(0, 1, len(stops)))

@@ -1,0 +1,6 @@
+"""The type of every array of real numbers here."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]

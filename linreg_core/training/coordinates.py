@@ -1,0 +1,102 @@
+"""The optimizer's coordinates: what scaling does to the rows, and how its weights become a model."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from linreg_core.common.arrays import Array
+from linreg_core.common.errors import InputError
+from linreg_core.common.words import count
+from linreg_core.data.design import Rows, blocks
+from linreg_core.model.model import Model
+from linreg_core.training.algebra import inverse, solve
+from linreg_core.training.factor import Factor
+
+_START_STREAM = 8  # with seed 0 this stream starts the opening line well off in both slope and intercept
+
+
+class Coordinates:
+    """Weights here are the optimizer's own: one for each kept column, the intercept first."""
+
+    def __init__(self, factor: Factor, scaling: str) -> None:
+        self.factor, self.basis, self.scaling = factor, factor.basis, scaling
+        with np.errstate(all="ignore"):
+            # Takes a row [1, terms, y] to the optimizer's row [inputs, y].
+            self.transform = _transform(factor, scaling)
+        self.size = len(factor.kept)
+        self.is_penalised = np.array(factor.kept) > 0  # all but the intercept
+        self.unit = self.basis.target.scale / self.transform[-1, -1]  # one scaled unit in the target's units
+
+    @property
+    def names(self) -> list[str]:
+        return [self.basis.terms[column - 1].name if column else "intercept" for column in self.factor.kept]
+
+    def scale_rows(self, rows: Rows, out: Array) -> Array:
+        """Write [inputs, y] for each row into `out`. Any further columns of `out` are set to zero."""
+        transform = np.zeros((len(self.transform), out.shape[1]))
+        transform[:, : self.size + 1] = self.transform
+        for block in blocks(len(rows), self.basis):
+            np.matmul(rows.matrix(self.basis, block), transform, out=out[block])
+        return out
+
+    def vectors(self, weights: Array) -> Array:
+        """Weights, or a stack of them, as vectors of the factor."""
+        return (weights @ self.transform[:-1, :-1].T - self.transform[:-1, -1]) / self.transform[-1, -1]
+
+    def parameters(self, weights: Array) -> Array:
+        """Weights, or a stack of them, as a model's [bias, weights]."""
+        return self.factor.to_model(self.vectors(weights))
+
+    def weights(self, parameters: Array) -> Array:
+        """The inverse of `parameters`."""
+        kept = self.factor.kept
+        scaled = self.factor.from_model(parameters) * self.transform[-1, -1] + self.transform[:-1, -1]
+        return solve(self.transform[kept, :-1], scaled[..., kept].T).T
+
+    def as_start(self, weights: Array) -> tuple[Any, ...]:
+        """These weights as a `Settings.start`, which means the same line under any scaling."""
+        return Model(self.basis, self.parameters(weights)).as_start()
+
+    def from_start(self, start: str | tuple[Any, ...], seed: int) -> Array:
+        """The weights that a `Settings.start` stands for."""
+        basis, kept = self.basis, self.factor.kept
+        if start == "random":
+            return _random_start(seed, len(basis.terms) + 1)[kept]
+        if isinstance(start, str):
+            return np.full(self.size, float(start == "ones"))
+        coefficients, intercept, *centres = start
+        if len(coefficients) != len(basis.terms):
+            raise InputError(
+                f"The start has {count(len(coefficients), 'coefficient')}, "
+                f"but the model has {count(len(basis.terms), 'term')}."
+            )
+        given = np.zeros(1 + len(coefficients))
+        given[kept] = np.array([intercept, *coefficients])[kept]
+        if self.scaling == "none" and not centres:
+            return given[kept]
+        with np.errstate(all="ignore"):
+            return self.weights(basis.from_powers(*centres) @ given)
+
+
+def _transform(factor: Factor, scaling: str) -> Array:
+    basis, upper, kept = factor.basis, factor.upper, factor.kept
+    transform = np.zeros((len(upper), len(kept) + 1))
+    if scaling == "none":  # undo the centring and scaling that the model's terms have built in
+        transform[:-1, :-1] = basis.from_powers()[:, kept]
+        transform[[0, -1], -1] = basis.target.centre, basis.target.scale
+        return transform
+    for at, column in enumerate([*kept, -1]):
+        is_centred = basis.intercept and column != 0
+        mean, spread = upper[0, column], np.linalg.norm(upper[int(is_centred) :, column])
+        transform[0, at] = -mean / spread if is_centred else 0
+        transform[column, at] = 1 / spread
+    if scaling == "decorrelate":
+        transform[kept, :-1] = inverse(factor.kept_upper[:-1, :-1])
+    return transform
+
+
+@lru_cache(maxsize=64)
+def _random_start(seed: int, size: int) -> Array:
+    # NumPy promises never to change RandomState's stream, so a shared link keeps its start.
+    return np.random.RandomState([seed, _START_STREAM]).standard_normal(size)

@@ -1,0 +1,98 @@
+"""The least-squares fit in closed form, with the algebra that its statistics need."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from linreg_core.common.arrays import Array
+from linreg_core.data.dataset import Dataset
+from linreg_core.data.design import blocks
+from linreg_core.model.model import Model
+from linreg_core.training.algebra import inverse, solve
+from linreg_core.training.factor import Factor, factor_of
+
+
+def least_squares(data: Dataset, intercept: bool = True) -> Model:
+    """The exact least-squares model of the training rows.
+
+    Args:
+        data: The rows and columns to fit.
+        intercept: False forces the fit through the origin.
+    """
+    return ExactFit(factor_of(data, intercept)).model
+
+
+class ExactFit:
+    """X is [1, terms] of the training rows. An array has a value for each column; NaN if it is dropped."""
+
+    def __init__(self, factor: Factor) -> None:
+        self._factor = factor
+        self.basis, self.kept, self.row_count = factor.basis, factor.kept, factor.row_count
+        target, upper = factor.basis.target, factor.kept_upper
+        vector = np.zeros(len(factor.upper) - 1)
+        vector[self.kept] = solve(upper[:-1, :-1], upper[:-1, -1])
+        self.model = Model(self.basis, factor.to_model(vector))
+        self.mean_squared_error = (upper[-1, -1] * target.scale) ** 2
+        self.target_mean = target.centre + factor.upper[0, -1] * target.scale
+        self.target_variance = factor.variance()
+
+    def without_higher_powers(self) -> "ExactFit":
+        kept = [
+            column for column in self.kept if not (column and self.basis.terms[column - 1].is_higher_power)
+        ]
+        return self if kept == self.kept else ExactFit(replace(self._factor, kept=kept))
+
+    @cached_property
+    def _whitening(self) -> Array:
+        """W such that X·W has orthonormal columns, and so W·Wᵀ = (XᵀX)⁻¹."""
+        whitening = np.zeros((len(self.model.parameters), len(self.kept)))
+        whitening[self.kept] = inverse(self._factor.kept_upper[:-1, :-1]) / np.sqrt(self.row_count)
+        return whitening
+
+    @cached_property
+    def unit_errors(self) -> Array:
+        """The standard errors that the plain coefficients would have if the noise had size 1."""
+        errors = np.full(len(self._whitening), np.nan)
+        with np.errstate(all="ignore"):
+            to_plain = self.basis.to_powers()[:, self.kept]
+            errors[self.kept] = np.linalg.norm(to_plain @ self._whitening[self.kept], axis=1)[self.kept]
+        return errors
+
+    def inflation(self) -> Array:
+        """Each plain coefficient's variance inflation factor. The intercept has none."""
+        with np.errstate(all="ignore"):
+            spreads = self._spreads(self._factor.upper[:, :-1] @ self.basis.from_powers())
+            return np.append(np.nan, (self.unit_errors * spreads)[1:] ** 2 * self.row_count)
+
+    def inflation_between_features(self) -> Array:
+        """Each term's variance inflation against the other features alone.
+
+        `inflation` also counts a feature's own powers or levels, which are alike by construction.
+        """
+        kept, spreads = np.array(self.kept), self._spreads(self._factor.upper[:, :-1])
+        owners = np.array([-1, *(term.feature for term in self.basis.terms)])[kept]
+        inflation = np.full(len(spreads), np.nan)
+        for feature in np.unique(owners[owners >= 0]):
+            own = kept[owners == feature]
+            # The pseudo-inverse of this part of W holds what the other columns leave unexplained of these.
+            unexplained = np.linalg.norm(np.linalg.pinv(self._whitening[own]), axis=0)
+            inflation[own] = (spreads[own] / unexplained) ** 2 * self.row_count
+        return inflation
+
+    def _spreads(self, upper: Array) -> Array:
+        """Each column's spread about its mean or, if the model has no constant, about zero."""
+        return np.linalg.norm(upper[int(self.basis.has_constant) :], axis=0)
+
+    def orthonormal(self, values: list[Array]) -> Array:
+        """Rows with these feature values, in coordinates where the columns of X are orthonormal."""
+        with np.errstate(all="ignore"):
+            return self.basis.matrix(values) @ self._whitening
+
+    def leverage(self, values: list[Array]) -> Array:
+        """x·(XᵀX)⁻¹·x for each row x with these feature values."""
+        leverage = np.empty(len(values[0]))
+        for block in blocks(len(leverage), self.basis):
+            rows = self.orthonormal([column[block] for column in values])
+            leverage[block] = np.einsum("ij,ij->i", rows, rows)
+        return leverage

@@ -1,0 +1,37 @@
+"""The address bar holds the experiment, so a reload or a bookmark keeps it."""
+
+import streamlit as st
+
+from linreg_core.common.errors import InputError
+from linreg_core.experiment.experiment import Experiment
+from linreg_core.experiment.links import from_query, to_query
+from linreg_core.experiment.sources import is_private
+from linreg_core.ui.state.results import remember
+from linreg_core.ui.state.screen import screen
+from linreg_core.ui.state.workspace import Workspace, workspace
+
+
+def open_address() -> None:
+    """A new session, which a reload or a server restart also is, starts from its address."""
+    if Workspace.__name__ in st.session_state:
+        return
+    query = st.query_params.to_dict()
+    try:
+        experiment, error = from_query(query) or Experiment(), None
+    except InputError as refusal:
+        experiment, error = Experiment(), str(refusal)
+    space = workspace()
+    space.load(experiment)
+    screen().broken_link = error
+    if is_private(experiment.selection.source):
+        space.linked_source = experiment.selection.source
+
+
+def write_address() -> None:
+    space = workspace()
+    experiment = space.experiment
+    # Data that arrived in the link was shared on purpose, and must survive a reload.
+    include = experiment.selection.source is space.linked_source
+    query = remember("address", experiment, lambda: to_query(experiment, include))
+    if st.query_params.to_dict() != query:
+        st.query_params.from_dict(query)

@@ -1,0 +1,35 @@
+"""What is open on one visitor's screen. None of it is part of their experiment."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from linreg_core.common.errors import InputError
+from linreg_core.ui.state.visitor import own
+
+
+@dataclass
+class Screen:
+    page: str = ""
+    bindings: dict[str, Any] = field(default_factory=dict)  # by key, the widgets that mirror a value
+    refusal: str | None = None  # why the last action was not carried out
+    broken_link: str | None = None  # why the address could not be opened
+    is_sharing: bool = False
+    last_edit: int = 0  # the browser's number for its latest change to the drawn points
+
+    def turn_to(self, page: str) -> None:
+        """Each page has widgets of its own, even where they show the same setting under the same key."""
+        if page != self.page:
+            self.page, self.bindings, self.is_sharing = page, {}, False
+
+
+def screen() -> Screen:
+    return own(Screen)
+
+
+def attempt(action: Callable[..., object], *arguments: Any, **options: Any) -> None:
+    """Carry out what the visitor asked for, or keep things as they are and say why not."""
+    try:
+        action(*arguments, **options)
+    except InputError as error:
+        screen().refusal = str(error)
