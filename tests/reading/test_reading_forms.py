@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linreg_core.data.reading import read_table
-from linreg_core.data.reading.shortcut import LARGE_BYTES
+from linreg_core.data.reading.layout.shortcut import LARGE_BYTES
 
 NUMBER_STYLES = {
     "plain": str,

@@ -1,7 +1,8 @@
 """Files and pasted cells, as people really save them, to a typed table.
 
-bytes -> `Grid` of text cells (delimited, aligned, workbook) -> the table in it (layout) -> typed columns
-(numbers, dates, columns) -> `Table`, with notes on what was assumed and questions on what was not.
+`read_table` works in three steps, with a folder for each: `files` turns bytes into a grid of text cells,
+`layout` finds the table in that grid, and `values` types its columns. What had to be assumed becomes a note
+on the `Table`, and what the file cannot settle becomes a `Question`.
 """
 
 from linreg_core.data.reading.overrides import merge_overrides

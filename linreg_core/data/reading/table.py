@@ -9,17 +9,17 @@ import numpy as np
 import pandas as pd
 
 from linreg_core.common.errors import InputError
-from linreg_core.data.reading.codes import code_question, find_codes
-from linreg_core.data.reading.columns import column_notes, read_columns
-from linreg_core.data.reading.delimited import read_grid
-from linreg_core.data.reading.layout import Layout, find_table
+from linreg_core.data.reading.files.delimited import read_grid
+from linreg_core.data.reading.files.source import decode, is_workbook, load
+from linreg_core.data.reading.files.workbook import Sheet, read_sheets
+from linreg_core.data.reading.layout.locate import Layout, find_table
+from linreg_core.data.reading.layout.shortcut import layout_of_floats
+from linreg_core.data.reading.layout.totals import find_totals
 from linreg_core.data.reading.overrides import check_overrides, column_overrides
 from linreg_core.data.reading.questions import Question, attach_questions
-from linreg_core.data.reading.shortcut import layout_of_floats
-from linreg_core.data.reading.source import decode, is_workbook, load
-from linreg_core.data.reading.totals import find_totals
+from linreg_core.data.reading.values.codes import code_question, find_codes
+from linreg_core.data.reading.values.columns import column_notes, read_columns
 from linreg_core.data.reading.wording import quoted
-from linreg_core.data.reading.workbook import Sheet, read_sheets
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from linreg_core.data.reading.arrays import matches
-from linreg_core.data.reading.columns import Column
+from linreg_core.data.reading.values.columns import Column
 from linreg_core.data.reading.wording import name_rows
 
 TOTAL = r"(?i:(?:grand |sub-? ?)?total(?:s|e|es)?|sum(?:me|a)?|(?:ins)?gesamt(?:summe)?|合计|合計|итого)"

@@ -13,8 +13,8 @@ from typing import Any
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
-from linreg_core.data.reading.grid import Grid, split_cells
-from linreg_core.data.reading.source import WHAT_IS_READ, Text
+from linreg_core.data.reading.files.grid import Grid, split_cells
+from linreg_core.data.reading.files.source import WHAT_IS_READ, Text
 from linreg_core.data.reading.wording import listed, quoted, too_many_columns
 
 SCRIPT = Path(__file__).with_name("workbook_process.py")
@@ -44,7 +44,7 @@ def read_sheets(data: memoryview, wanted: str | int | None) -> Generator[Sheet]:
     if bytes(data[:2]) == b"PK":
         _check_archive(data)
     pipe = subprocess.PIPE
-    # -P keeps this folder, whose module names shadow standard ones, off the script's import path.
+    # -P keeps this folder off the import path, so that no file here can hide a module the script needs.
     with subprocess.Popen(
         [sys.executable, "-P", "-B", SCRIPT], stdin=pipe, stdout=pipe, stderr=pipe
     ) as child:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from linreg_core.data.reading.arrays import Cells, matches, trimmed
-from linreg_core.data.reading.dates import ANY_DATE
-from linreg_core.data.reading.numbers import ANY_NUMBER, PLAIN_NUMBER
+from linreg_core.data.reading.values.dates import ANY_DATE
+from linreg_core.data.reading.values.numerals import ANY_NUMBER, PLAIN_NUMBER
 
 BLANK, MISSING, TEXT, NUMBER, DATE = range(5)
 

@@ -13,8 +13,8 @@ import pyarrow.compute as pc
 
 from linreg_core.common.limits import MAX_COLUMNS, MAX_ROWS
 from linreg_core.data.reading.arrays import as_mask, replaced
-from linreg_core.data.reading.numbers import PLAIN_NUMBER
-from linreg_core.data.reading.source import Text
+from linreg_core.data.reading.files.source import Text
+from linreg_core.data.reading.values.numerals import PLAIN_NUMBER
 from linreg_core.data.reading.wording import too_many_columns, too_many_rows
 
 SPACE_RUN = r"[ \t]+"

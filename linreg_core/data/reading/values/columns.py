@@ -13,11 +13,11 @@ import pyarrow.compute as pc
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_CATEGORIES
 from linreg_core.data.reading.arrays import Cells, as_mask, in_parallel, matches, trimmed, without
-from linreg_core.data.reading.dates import Dates, numbers_as_dates, parse_dates
-from linreg_core.data.reading.kinds import DATE, NO_NUMBER, NO_VALUE, NUMBER, kinds_of
-from linreg_core.data.reading.numbers import Numbers, parse_numbers, plain_numbers
 from linreg_core.data.reading.overrides import ColumnOverrides
 from linreg_core.data.reading.questions import Question
+from linreg_core.data.reading.values.dates import Dates, numbers_as_dates, parse_dates
+from linreg_core.data.reading.values.kinds import DATE, NO_NUMBER, NO_VALUE, NUMBER, kinds_of
+from linreg_core.data.reading.values.numerals import Numbers, parse_numbers, plain_numbers
 from linreg_core.data.reading.wording import LISTED, listed, name_rows, quoted
 
 STRAY_SHARE = 0.2  # a column with more words than this among its numbers is text

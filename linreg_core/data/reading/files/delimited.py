@@ -12,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 
 from linreg_core.common.errors import InputError
-from linreg_core.data.reading.aligned import SPACE_RUN, with_tabs
-from linreg_core.data.reading.grid import Grid, check_quotes, split_cells
-from linreg_core.data.reading.kinds import COMMENT, is_value, kinds_of
-from linreg_core.data.reading.source import Text
+from linreg_core.data.reading.files.aligned import SPACE_RUN, with_tabs
+from linreg_core.data.reading.files.grid import Grid, check_quotes, split_cells
+from linreg_core.data.reading.files.source import Text
+from linreg_core.data.reading.values.kinds import COMMENT, is_value, kinds_of
 
 SAMPLE_BYTES = 2**18
 SAMPLE_LINES = 300

@@ -11,7 +11,7 @@ import pyarrow.csv
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from linreg_core.data.reading.arrays import as_mask, matches
-from linreg_core.data.reading.source import Text
+from linreg_core.data.reading.files.source import Text
 from linreg_core.data.reading.wording import name_rows, too_many_columns, too_many_rows
 
 # A file within the size limit can exceed this only if short rows are padded out.

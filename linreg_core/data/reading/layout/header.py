@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from linreg_core.data.reading.kinds import BLANK, MISSING, NUMBER, TEXT
-from linreg_core.data.reading.numbers import parse_numbers
-from linreg_core.data.reading.window import Profile, Window
+from linreg_core.data.reading.layout.window import Profile, Window
+from linreg_core.data.reading.values.kinds import BLANK, MISSING, NUMBER, TEXT
+from linreg_core.data.reading.values.numerals import parse_numbers
 
 UNIT = re.compile(
     r"""[(\[<].*[)\]>] | [-=:+_ ]+ | .{0,6}[%‰°$€£¥²³µμ^].{0,6} | \w{1,6}(/\w{1,6})+ | in\ \S+

@@ -14,11 +14,11 @@ import pyarrow.csv
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_ROWS
 from linreg_core.data.reading.arrays import in_parallel, joined, try_cast
-from linreg_core.data.reading.columns import DATE_NAME
-from linreg_core.data.reading.delimited import read_grid
-from linreg_core.data.reading.grid import BLOCK_BYTES
-from linreg_core.data.reading.layout import Layout, find_table
-from linreg_core.data.reading.source import decode
+from linreg_core.data.reading.files.delimited import read_grid
+from linreg_core.data.reading.files.grid import BLOCK_BYTES
+from linreg_core.data.reading.files.source import decode
+from linreg_core.data.reading.layout.locate import Layout, find_table
+from linreg_core.data.reading.values.columns import DATE_NAME
 
 LARGE_BYTES, HEAD_BYTES, FEWEST_HEAD_ROWS = 2**20, 2**16, 50
 

@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_ROWS
 from linreg_core.data.reading.arrays import Cells, as_mask, pick, trimmed
-from linreg_core.data.reading.grid import Grid
-from linreg_core.data.reading.header import Header, find_header, header_at
-from linreg_core.data.reading.kinds import BLANK, TEXT, is_value
-from linreg_core.data.reading.totals import SUMMARY, follows_gap
-from linreg_core.data.reading.window import Profile, Window
+from linreg_core.data.reading.files.grid import Grid
+from linreg_core.data.reading.layout.header import Header, find_header, header_at
+from linreg_core.data.reading.layout.totals import SUMMARY, follows_gap
+from linreg_core.data.reading.layout.window import Profile, Window
+from linreg_core.data.reading.values.kinds import BLANK, TEXT, is_value
 from linreg_core.data.reading.wording import listed, name_rows, quoted, too_many_columns, too_many_rows
 
 HEAD_ROWS, TAIL_ROWS = 400, 100

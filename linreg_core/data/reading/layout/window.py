@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from linreg_core.data.reading.arrays import matches, pick, trimmed
-from linreg_core.data.reading.grid import Grid
-from linreg_core.data.reading.kinds import BLANK, COMMENT, DATE, NUMBER, TEXT, is_value, kinds_of
+from linreg_core.data.reading.files.grid import Grid
+from linreg_core.data.reading.values.kinds import BLANK, COMMENT, DATE, NUMBER, TEXT, is_value, kinds_of
 
 
 class Window:

@@ -1,0 +1,1 @@
+"""Typing the columns: from text cells to numbers, dates or text."""
