@@ -29,6 +29,7 @@ def _is_one_of(*choices: str) -> Callable[[Any], bool]:
     return lambda value: isinstance(value, str) and value in choices
 
 
+# For each argument of `read_table`: a test of its value, and how an error describes a valid one.
 RULES: dict[str, tuple[Callable[[Any], bool], str]] = {
     "name": (lambda value: isinstance(value, str), "text"),
     "sheet": (lambda value: isinstance(value, str) or _is_whole_number(value), "a name or a position from 0"),
@@ -54,7 +55,7 @@ class ColumnOverrides:
     day_first: bool | None
     kind: str | None
     missing: list[float | str]
-    codes_settled: bool
+    codes_settled: bool  # the caller has said which numbers mean missing, so no question is needed
 
 
 def check_overrides(overrides: dict[str, Any]) -> None:
@@ -91,7 +92,16 @@ def column_overrides(overrides: dict[str, Any], names: Collection[str]) -> dict[
 
 
 def merge_overrides(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
-    """`old` updated by `new`, column by column where `new` names columns. Neither is changed."""
+    """Combine two sets of `read_table` arguments, so that answering one question keeps earlier answers.
+
+    Args:
+        old: The keyword arguments used so far.
+        new: The ones to add, such as an `Answer`'s `overrides`. They replace those in `old`, except that a
+            dict by column name replaces only the columns that it names.
+
+    Returns:
+        Keyword arguments for `read_table`. Neither `old` nor `new` is changed.
+    """
     merged = old | new
     for key in BY_COLUMN:
         if isinstance(new.get(key), dict):

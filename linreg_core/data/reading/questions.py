@@ -13,7 +13,13 @@ ATTRS_KEY = "unsettled"
 
 @dataclass(frozen=True)
 class Answer:
-    """One reading of a column: button text, and the `read_table` arguments that choose it."""
+    """One of the two ways to read a column.
+
+    Attributes:
+        label: A short text for a button, such as "1,200 is 1200".
+        overrides: The `read_table` arguments that choose this reading, for this column alone.
+            `merge_overrides` adds them to those already in use.
+    """
 
     label: str
     overrides: dict[str, Any]
@@ -21,7 +27,14 @@ class Answer:
 
 @dataclass(frozen=True)
 class Question:
-    """A choice that the file does not settle. `doubtful` is a pattern of text cells or a list of numbers."""
+    """A choice between two readings of a column, which the file does not settle.
+
+    Attributes:
+        text: Names the column, the value in doubt and both readings, in words fit to show a user.
+        answers: The two readings.
+        doubtful: Identifies the values in doubt: a regular expression found in such text cells, or a list
+            of numbers that may be codes for missing. The column can be used once it holds none of them.
+    """
 
     text: str
     answers: tuple[Answer, Answer]
@@ -40,7 +53,12 @@ def attach_questions(frame: pd.DataFrame, questions: dict[str, Question]) -> Non
 
 
 def require_settled(frame: pd.DataFrame, columns: Iterable[Hashable]) -> None:
-    """Raise `InputError` if one of these columns still holds values that can be read in two ways."""
+    """Raise `InputError` if one of these columns still holds values that can be read in two ways.
+
+    Args:
+        frame: Any frame. Only one from `read_table`, or a copy or part of one, carries questions.
+        columns: The names of the columns about to be used.
+    """
     unsettled = frame.attrs.get(ATTRS_KEY, {})
     for column in columns:
         if column in unsettled and column in frame:
