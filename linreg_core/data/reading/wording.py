@@ -6,27 +6,30 @@ import numpy as np
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_ROWS
+from linreg_core.common.words import joined
 
-LISTED = 5
+MAX_LISTED = 5  # a longer list ends in "and 7 more"
+MAX_QUOTED_LENGTH = 60
 
 
 def quoted(text: str) -> str:
-    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
+    return f"“{text if len(text) <= MAX_QUOTED_LENGTH else text[: MAX_QUOTED_LENGTH - 1] + '…'}”"
 
 
-def listed(items: Iterable[str], count: int | None = None) -> str:
-    """ "a, b and c", cut short with "and 7 more" out of `count`."""
+def listed(items: Iterable[str], total: int | None = None) -> str:
+    """Such as "a, b and c", cut short if long. Give `total` if `items` holds only the first few."""
     words = list(items)
-    hidden = (count or len(words)) - len(words[:LISTED])
-    *others, last = words[:LISTED] + ([f"{hidden:,} more"] if hidden else [])
-    return f"{', '.join(others)} and {last}" if others else last
+    shown = words[:MAX_LISTED]
+    hidden_count = (total or len(words)) - len(shown)
+    return joined([*shown, f"{hidden_count:,} more"] if hidden_count else shown)
 
 
-def name_rows(rows: np.ndarray) -> str:
-    """ "row 3", "rows 1 to 6" or "rows 2, 5 and 9", for grid positions, which count from 0."""
-    if len(rows) > 2 and rows[-1] - rows[0] == len(rows) - 1:
-        return f"rows {rows[0] + 1} to {rows[-1] + 1}"
-    return ("row " if len(rows) == 1 else "rows ") + listed(map(str, rows[:LISTED] + 1), len(rows))
+def name_rows(positions: np.ndarray) -> str:
+    """Such as "row 3", "rows 1 to 6" or "rows 2, 5 and 9". Position 0 in the grid is row 1."""
+    if len(positions) > 2 and positions[-1] - positions[0] == len(positions) - 1:
+        return f"rows {positions[0] + 1} to {positions[-1] + 1}"
+    row_numbers = positions[:MAX_LISTED] + 1
+    return ("row " if len(positions) == 1 else "rows ") + listed(map(str, row_numbers), len(positions))
 
 
 def too_many_rows() -> InputError:

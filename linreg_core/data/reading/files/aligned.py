@@ -11,8 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_core.common.limits import MAX_COLUMNS, MAX_ROWS
+from linreg_core.common.limits import MAX_COLUMNS
 from linreg_core.data.reading.arrays import as_mask, replaced
+from linreg_core.data.reading.files.grid import MAX_LINES
 from linreg_core.data.reading.files.source import Text
 from linreg_core.data.reading.values.numerals import PLAIN_NUMBER
 from linreg_core.data.reading.wording import too_many_columns, too_many_rows
@@ -20,12 +21,12 @@ from linreg_core.data.reading.wording import too_many_columns, too_many_rows
 SPACE_RUN = r"[ \t]+"
 WIDE_GAP = r"[ \t]{2,}|\t"
 WORD = r'"[^"]*"|[^ \t]+'
-Span = tuple[int, int]
+Span = tuple[int, int]  # where a column starts and ends in a line
 
 
 def with_tabs(text: Text, sample: list[str], width: int) -> tuple[Text, int, bool]:
     """The text with tabs, its number of columns, and whether short rows have their cells in place."""
-    if text.lines > 2 * MAX_ROWS:
+    if text.line_count > MAX_LINES:
         raise too_many_rows()
     if width > MAX_COLUMNS:
         raise too_many_columns()
@@ -34,20 +35,22 @@ def with_tabs(text: Text, sample: list[str], width: int) -> tuple[Text, int, boo
     lines = pc.split_pattern(lines, "\n").flatten()
     sample = [line.rstrip() for line in sample]
     spans = _column_spans(sample)
-    wide_width, wide_count = Counter(len(re.split(WIDE_GAP, line.strip())) for line in sample).most_common(1)[
-        0
-    ]
+    widths_at_wide_gaps = Counter(len(re.split(WIDE_GAP, line.strip())) for line in sample)
+    wide_width, wide_count = widths_at_wide_gaps.most_common(1)[0]
     bare = pc.replace_substring_regex(pc.ascii_trim_whitespace(lines), r"^#[ \t]+", "#")
     word_counts = Counter(len(re.findall(WORD, line)) for line in sample)
     if not spans and wide_width > 1 and wide_count > word_counts[width]:
+        # Splitting only at wide gaps gives more even rows, so single spaces belong within cells.
         tabbed, width = pc.replace_substring_regex(bare, WIDE_GAP, "\t"), wide_width
     elif text.has_quotes:
-        unpaired = np.asarray(pc.count_substring(bare, '"')) % 2 == 1  # no cell spans two lines here
+        # No cell of aligned text spans two lines, so an unpaired mark quotes nothing. It may mean inches.
+        unpaired = np.asarray(pc.count_substring(bare, '"')) % 2 == 1
         bare = pc.if_else(unpaired, pc.replace_substring(bare, '"', "″"), bare)
         tabbed = pc.ascii_rtrim(pc.replace_substring_regex(bare, rf"({WORD})[ \t]*", "\\1\t"), "\t")
     else:
         tabbed = pc.binary_join(pc.ascii_split_whitespace(bare), "\t")
     if spans:
+        # Placing words is slow, so do it only for lines with another number of cells or an empty column.
         width = len(spans)
         irregular = np.asarray(pc.count_substring(tabbed, "\t")) != width - 1
         for start, end in spans:
@@ -65,33 +68,44 @@ def _is_number(word: str) -> bool:
 
 def _column_spans(sample: list[str]) -> list[Span]:
     """Where the columns lie in the complete rows of data, or nothing if they do not line up."""
-    counts = [sum(map(_is_number, re.findall(WORD, line))) for line in sample]
-    tally = Counter(count for count in counts if count)
-    usual = max(tally, key=lambda count: count * tally[count], default=1)
-    rows = [line for line, count in zip(sample, counts, strict=True) if count >= usual]
+    number_counts = [sum(map(_is_number, re.findall(WORD, line))) for line in sample]
+    tally = Counter(count for count in number_counts if count)
+    usual_count = max(tally, key=lambda count: count * tally[count], default=1)
+    rows = [line for line, count in zip(sample, number_counts, strict=True) if count >= usual_count]
+    # A title may hold numbers too, but it has no wide gaps and is not as long as a row from the middle.
     rows = [line for line in rows if re.search(WIDE_GAP, line) or len(line) == len(rows[len(rows) // 2])]
     if len(rows) < 2 or any("\t" in line for line in rows) or not any("  " in line for line in sample):
         return []
-    inked = np.zeros(max(map(len, rows)) + 2, np.int8)
+    spans = _occupied_spans(rows)
+    is_aligned = all(_is_one_column(rows, span) for span in spans) and len(spans) >= max(usual_count, 2)
+    return spans if is_aligned else []
+
+
+def _occupied_spans(rows: list[str]) -> list[Span]:
+    """The stretches of a line in which any of the rows has a word."""
+    occupied = np.zeros(max(map(len, rows)) + 2, np.int8)  # a 0 at each end gives every stretch two edges
     for line in rows:
         for word in re.finditer(WORD, line):
-            inked[word.start() + 1 : word.end() + 1] = 1
+            occupied[word.start() + 1 : word.end() + 1] = 1
     spans: list[Span] = []
-    for start, end in np.flatnonzero(np.diff(inked)).reshape(-1, 2).tolist():
+    for start, end in np.flatnonzero(np.diff(occupied)).reshape(-1, 2).tolist():
         if spans and start == spans[-1][1] + 1 and _continues(rows, spans[-1], (start, end)):
             start = spans.pop()[0]
         spans.append((start, end))
-    for start, end in spans:
-        cells = [cell for line in rows if (cell := line[start:end].strip())]
-        if 2 * len(cells) < len(rows) and any(map(_is_number, cells)):
-            return []
-        for line in rows:
-            words = re.findall(WORD, line[start:end])
-            if len(words) > 1 and (
-                all(map(_is_number, words)) or re.search(WIDE_GAP, line[start:end].strip())
-            ):
-                return []
-    return spans if len(spans) >= max(usual, 2) else []
+    return spans
+
+
+def _is_one_column(rows: list[str], span: Span) -> bool:
+    """Whether the span is a column, and not a few stray numbers or two columns that overlap."""
+    start, end = span
+    cells = [cell for line in rows if (cell := line[start:end].strip())]
+    if 2 * len(cells) < len(rows) and any(map(_is_number, cells)):
+        return False
+    for line in rows:
+        words = re.findall(WORD, line[start:end])
+        if len(words) > 1 and (all(map(_is_number, words)) or re.search(WIDE_GAP, line[start:end].strip())):
+            return False
+    return True
 
 
 def _continues(rows: list[str], left: Span, right: Span) -> bool:
@@ -116,8 +130,10 @@ def _place(line: str, spans: list[Span]) -> str:
     for word in words:
         overlaps = [min(word.end(), end) - max(word.start(), start) for start, end in spans]
         if sum(overlap > 0 for overlap in overlaps) > 1 and len(phrases) == 1:
+            # Words that straddle columns are a title, or a header with no name for the first column.
             is_short_header = len(words) == len(spans) - 1
             return "\t".join(word[0] for word in words) if is_short_header else line.strip()
+        # A word that lies between columns, one space after another word, stays in that word's cell.
         if max(overlaps) > 0 or word.start() > previous_end + 1 or _is_number(word[0]):
             column = overlaps.index(max(overlaps))
         cells[column].append(word[0])

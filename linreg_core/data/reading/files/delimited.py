@@ -19,28 +19,46 @@ from linreg_core.data.reading.values.kinds import COMMENT, is_value, kinds_of
 
 SAMPLE_BYTES = 2**18
 SAMPLE_LINES = 300
-SPACES, ONE_COLUMN = " ", "\x1f"
+SPACES = " "
+ONE_COLUMN = "\x1f"  # a control character that text does not use, so lines stay unsplit
 SEPARATORS = ("\t", ";", "|", ",", SPACES, ONE_COLUMN)  # a tie goes to the earlier one
+
+# How much of the sample is examined cell by cell.
+EXAMINED_COLUMN_COUNT, EXAMINED_ROW_COUNT, EXAMINED_NAME_LENGTH = 50, 40, 200
+RARE_WIDTH_ONE_IN = 10  # a width that at most one row in this many has is unlikely to be the table's
+
+# In a separator's score, even rows count for up to 1, and values and a header for this much each.
+EVIDENCE_WEIGHT = 0.5
+# Unsplit lines are always even, which proves nothing, so their values count in place of evenness too.
+UNSPLIT_VALUE_WEIGHT = 1 + EVIDENCE_WEIGHT
+UNSPLIT_HANDICAP = 0.01  # so that a real separator wins a tie
+UNSPLIT_VALUE_SHARE = 0.5  # with more than this in values, unsplit lines are a column of data
+PROSE_VALUE_SHARE = 0.01  # with less than this in values, lines split at spaces are just sentences
+CONVINCING_EVEN_SHARE = 0.7  # rows this even are taken as a table although they have no header
+SPACES_EVENNESS_MARGIN = 0.3  # another separator may be this much less even than spaces and still win
 
 
 @dataclass(frozen=True)
 class Trial:
-    """How table-like the first lines are when split by one separator."""
+    """How table-like the first lines are when split by one separator. A value is a number or a date."""
 
     separator: str
-    width: int
-    regular: float  # the share of rows with that width
-    values: float  # the share of their characters that are in numbers and dates
+    width: int  # the usual number of cells in a row
+    even_share: float  # the share of rows with that width
+    value_share: float  # the share of their characters that are in values
     has_header: bool
-    value_columns: int
+    value_column_count: int
 
     def score(self) -> tuple[bool, float]:
-        if self.separator == ONE_COLUMN:  # always regular, so only its values speak for it
-            return self.values > 0.5, 1.5 * self.values + 0.5 * self.has_header - 0.01
+        """Higher is better: first whether the split yields values, then how much it looks like a table."""
+        if self.separator == ONE_COLUMN:
+            merit = UNSPLIT_VALUE_WEIGHT * self.value_share + EVIDENCE_WEIGHT * self.has_header
+            return self.value_share > UNSPLIT_VALUE_SHARE, merit - UNSPLIT_HANDICAP
         if self.width == 1:
             return False, -1
-        is_wordy = self.separator == SPACES and self.values < 0.01
-        return self.values > 0, self.regular + 0.5 * (self.values + self.has_header) - is_wordy
+        is_prose = self.separator == SPACES and self.value_share < PROSE_VALUE_SHARE
+        merit = self.even_share + EVIDENCE_WEIGHT * (self.value_share + self.has_header)
+        return self.value_share > 0, merit - is_prose
 
 
 def read_grid(text: Text, separator: str | None) -> Grid:
@@ -48,6 +66,7 @@ def read_grid(text: Text, separator: str | None) -> Grid:
     lines = _sample_lines(head, is_cut=len(text.data) > SAMPLE_BYTES)
     if not lines:
         raise InputError("The file is empty: it starts with nothing but blank lines.")
+    # Excel lets a file name its separator on a first line such as "sep=;".
     if separator is None and (declared := re.match(r'"?sep=([\t -~])"?[,;\t]*[\r\n]', head)):
         separator = declared[1] if declared[1] != '"' else None
     trial = _best_trial(lines) if separator is None else _try(lines, separator)
@@ -58,7 +77,7 @@ def read_grid(text: Text, separator: str | None) -> Grid:
         return grid if keeps_places else replace(grid, separator=SPACES)
     mark = re.escape(trial.separator)
     if text.has_quotes and re.search(rf'{mark} +"[^"{mark}\r\n]', head):
-        # Arrow takes a quotation mark as one only at the very start of a cell.
+        # Arrow sees a quoted cell only if the mark is its first character, so drop the spaces before it.
         text = Text.of(re.sub(rf'({mark}) +"(?=[^"{mark}\r\n])'.encode(), rb'\1"', bytes(text.data)))
     grid = split_cells(text, trial.separator, trial.width)
     check_quotes(grid, text)
@@ -66,6 +85,7 @@ def read_grid(text: Text, separator: str | None) -> Grid:
 
 
 def _sample_lines(head: str, is_cut: bool) -> list[str]:
+    """The first whole lines that are not blank, without comments unless there is little else."""
     lines = [line for line in io.StringIO(head, newline=None) if line.strip()] if head.strip() else []
     if is_cut and len(lines) > 1:
         lines.pop()
@@ -86,17 +106,19 @@ def _best_trial(lines: list[str]) -> Trial:
     single = trials.pop(ONE_COLUMN)
     best = max(trials.values(), key=Trial.score, default=single)
     # Lines such as "1,5" are numbers when whole and when split: the header tells which is meant.
-    if best.width > 1 and best.values and (best.has_header or (best.regular > 0.7 and not single.has_header)):
+    is_convincing = best.has_header or (best.even_share > CONVINCING_EVEN_SHARE and not single.has_header)
+    if best.width > 1 and best.value_share and is_convincing:
         return best
     return max(best, single, key=Trial.score)
 
 
 def _rules_out(spaces: Trial, rival: Trial, has_tab_runs: bool) -> bool:
     """Whether the spaces are within cells, as in "Room 101", although they too split the lines evenly."""
-    if rival.width == 1 or not rival.values or rival.regular < spaces.regular - (0 if has_tab_runs else 0.3):
+    margin = 0 if has_tab_runs else SPACES_EVENNESS_MARGIN  # runs of tabs may be padding, like spaces
+    if rival.width == 1 or not rival.value_share or rival.even_share < spaces.even_share - margin:
         return False
     # Unlike the other separators, commas may be decimal marks between the spaces.
-    return rival.separator != "," or (not spaces.has_header and spaces.value_columns < 2)
+    return rival.separator != "," or (not spaces.has_header and spaces.value_column_count < 2)
 
 
 def _try(lines: list[str], separator: str) -> Trial:
@@ -107,23 +129,34 @@ def _try(lines: list[str], separator: str) -> Trial:
         rows.extend(row for row in csv.reader(lines, delimiter=separator, skipinitialspace=True) if row)
     if not rows:
         return Trial(separator, 1, 0, 0, False, 0)
-    widths = Counter(map(len, rows))
-    # A few long rows of a table outweigh many short rows of titles; one long title outweighs nothing.
-    width = max(widths, key=lambda w: (w > 1 and widths[w] > 1 and widths[w] * 10 > len(rows), w * widths[w]))
-    if widths[width] == 1 and widths[1] > 2:
-        width = 1
-    usual = [row[:50] for row in rows if len(row) == width]
-    cells = [cell for row in usual[:1] + usual[1:][-40:] for cell in row]
-    valued = is_value(kinds_of(pa.array(cells, pa.string()))).reshape(-1, min(width, 50))
+    width = _usual_width(rows)
+    even_rows = [row[:EXAMINED_COLUMN_COUNT] for row in rows if len(row) == width]
+    # The first row may be the header, and the last ones are the likeliest to be data.
+    cells = [cell for row in even_rows[:1] + even_rows[1:][-EXAMINED_ROW_COUNT:] for cell in row]
+    valued = is_value(kinds_of(pa.array(cells, pa.string()))).reshape(-1, min(width, EXAMINED_COLUMN_COUNT))
     lengths = np.reshape([len(cell.strip()) for cell in cells], valued.shape)
     has_header = len(valued) > 1 and bool(valued[0].sum() < np.median(valued[1:].sum(axis=1)))
     body = slice(1 if has_header else 0, None)
-    values = (lengths * valued)[body].sum() / max(lengths[body].sum(), 1)
+    value_share = (lengths * valued)[body].sum() / max(lengths[body].sum(), 1)
     if separator == ONE_COLUMN:
-        # A title or a row of numbers is no header, while leading zeros say as much as one.
-        is_name = not re.fullmatch(r"[^(\[]*\w \w[^(\[]*|[\d\W]*", cells[0][:200])
+        # A first line of several words, or of digits alone, is a title or data and not a column's name.
+        is_name = not re.fullmatch(r"[^(\[]*\w \w[^(\[]*|[\d\W]*", cells[0][:EXAMINED_NAME_LENGTH])
+        # In "1,05", or with "0," on every line, the comma is a decimal mark. That speaks for a single
+        # column as strongly as a header does.
         has_zeros = any(re.match(r"\d+,0\d", cell) for cell in cells)
         has_header = (has_header and is_name) or has_zeros or all(cell[:2] == "0," for cell in cells[body])
-    return Trial(
-        separator, width, len(usual) / len(rows), values, has_header, int(valued[body].any(axis=0).sum())
-    )
+    value_column_count = int(valued[body].any(axis=0).sum())
+    return Trial(separator, width, len(even_rows) / len(rows), value_share, has_header, value_column_count)
+
+
+def _usual_width(rows: list[list[str]]) -> int:
+    """The width that holds most cells: a few rows of a table outweigh many short titles above it."""
+    row_counts = Counter(map(len, rows))
+
+    def rank(width: int) -> tuple[bool, int]:
+        is_common = row_counts[width] > 1 and row_counts[width] * RARE_WIDTH_ONE_IN > len(rows)
+        return width > 1 and is_common, width * row_counts[width]
+
+    width = max(row_counts, key=rank)
+    is_title_over_one_column = row_counts[width] == 1 and row_counts[1] > 2
+    return 1 if is_title_over_one_column else width

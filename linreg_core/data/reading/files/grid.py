@@ -14,16 +14,19 @@ from linreg_core.data.reading.arrays import as_mask, matches
 from linreg_core.data.reading.files.source import Text
 from linreg_core.data.reading.wording import name_rows, too_many_columns, too_many_rows
 
-# A file within the size limit can exceed this only if short rows are padded out.
+# Each cell takes at least a byte, so a file within the size limit exceeds this only when many short rows
+# would be padded to the width of the table.
 MAX_CELLS = MAX_FILE_BYTES
-# Rows longer than the rest get columns of their own as long as these hold no more cells than this.
+# A loose early check, with room for titles and blank lines. MAX_ROWS is applied once those are gone.
+MAX_LINES = 2 * MAX_ROWS
+# One overlong row adds columns to every row. This bounds the cells added; the rest of it shares one cell.
 SPARE_CELLS = 2_000_000
-BLOCK_BYTES = 2**21  # also the longest row that can be read
+BLOCK_BYTES = 2**21  # Arrow parses this much at a time, so it is also the longest row that can be read
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Position 0 is row 1 of the file or sheet."""
+    """Every cell of a file or sheet as text, by column. Position 0 in a column is row 1."""
 
     columns: list[pa.ChunkedArray]
     widths: np.ndarray  # the number of cells that each row came with
@@ -35,11 +38,13 @@ def split_cells(text: Text, separator: str, width: int) -> Grid:
     """Split text whose usual row has `width` cells."""
     if width > MAX_COLUMNS + 1:  # a separator may end each row
         raise too_many_columns()
-    if text.lines > 2 * MAX_ROWS:  # the rows are counted exactly once titles and blank lines are gone
+    if text.line_count > MAX_LINES:
         raise too_many_rows()
-    if text.lines * width > MAX_CELLS:
-        raise InputError(f"The file has {text.lines:,} lines and {width:,} columns, mostly empty: too many.")
-    odd_rows: dict[int, str] = {}
+    if text.line_count * width > MAX_CELLS:
+        raise InputError(
+            f"The file has {text.line_count:,} lines and {width:,} columns, mostly empty: too many."
+        )
+    odd_rows: dict[int, str] = {}  # by position, the text of each row that has another width
     try:
         try:
             table = _read(text, separator, width, None)
@@ -58,14 +63,17 @@ def split_cells(text: Text, separator: str, width: int) -> Grid:
 def check_quotes(grid: Grid, text: Text) -> None:
     """Refuse a stray quotation mark, which swallows the rows after it into one cell."""
     has_final_break = bytes(text.data[-1:]) in b"\r\n"
-    if not text.has_quotes or len(grid.widths) == text.lines - has_final_break:
-        return
+    if not text.has_quotes or len(grid.widths) == text.line_count - has_final_break:
+        return  # no cell spans two lines
     separator = f"\\x{ord(grid.separator or ','):02x}"
     cell = rf'(?:"(?:[^"]|"")*" *|[^"{separator}\r\n][^{separator}\r\n]*)?'
     whole_text = pa.array([bytes(text.data)], pa.binary())
-    if not matches(whole_text, rf"{cell}(?:[{separator}\r\n]{cell})*")[0]:
+    is_well_quoted = matches(whole_text, rf"{cell}(?:[{separator}\r\n]{cell})*")[0]
+    if not is_well_quoted:
         swallowed = r"[\r\n]"
-    else:  # two ditto marks pair up, and enclose the end of one row and the start of a later one
+    else:
+        # Lone quotation marks that mean "ditto" pair up like real ones. The cell between two of them holds
+        # the end of one row and the start of a later one, so it begins or ends with a separator.
         swallowed = rf"^(?:{separator}.*)?[\r\n](?s:.*){separator}$|^{separator}(?s:.*)[\r\n]$"
     found = np.any([as_mask(pc.match_substring_regex(cells, swallowed)) for cells in grid.columns], axis=0)
     if found.any():
@@ -99,13 +107,15 @@ def _read(text: Text, separator: str, width: int, odd_rows: dict[int, str] | Non
 
 
 def _with_odd_rows(grid: Grid, odd_rows: dict[int, str], separator: str) -> Grid:
+    """The grid with the rows of other widths put back in their places, padded with empty cells."""
     rows = [next(csv.reader([line], delimiter=separator), []) for line in odd_rows.values()]
-    usual_count, count = len(grid.widths), len(grid.widths) + len(rows)
-    is_odd = np.zeros(count, bool)
+    usual_count, row_count = len(grid.widths), len(grid.widths) + len(rows)
+    is_odd = np.zeros(row_count, bool)
     is_odd[list(odd_rows)] = True
+    # The odd rows are appended to each column, and `order` takes every row back to its position.
     order = np.where(is_odd, usual_count + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
     widths = np.concatenate([grid.widths, [len(row) for row in rows]])
-    width = min(widths.max(), grid.usual_width + 1 + min(SPARE_CELLS // count, MAX_COLUMNS))
+    width = min(widths.max(), grid.usual_width + 1 + min(SPARE_CELLS // row_count, MAX_COLUMNS))
     for row in rows:
         if len(row) > width:
             row[width - 1 :] = [" ".join(row[width - 1 :])]

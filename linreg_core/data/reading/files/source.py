@@ -25,27 +25,33 @@ OTHER_FORMATS = {
 }
 WHAT_IS_READ = "Save the table as CSV, text, xlsx, xls or ods."
 SCAN_BYTES = 2**18  # small enough to stay in the processor's cache while it is searched
+SIGNATURE_BYTES = 1000  # enough to get past the white space that may open a web page or JSON
+# Binary data gives itself away by control characters, of which text has only a stray one here and there.
+CONTROL_CHARACTER = rb"[\x00-\x08\x0e-\x19]"
+BINARY_CHECK_BYTES = 4096
+BYTES_PER_STRAY_CONTROL = 20
+ANY_MESS = 1.0  # charset_normalizer's limit on odd-looking text, lifted because tables are not prose
 
 
 @dataclass(frozen=True)
 class Text:
-    """UTF-8 text, with what one pass over it shows."""
+    """UTF-8 text, with the facts that later steps need, gathered in one pass."""
 
     data: memoryview
-    lines: int
+    line_count: int
     has_quotes: bool
     is_ascii: bool
 
     @classmethod
     def of(cls, data: bytes | memoryview) -> "Text":
-        view, lines, has_quotes, is_ascii = memoryview(data), 1, False, True
+        view, line_count, has_quotes, is_ascii = memoryview(data), 1, False, True
         for start in range(0, len(view), SCAN_BYTES):
             block = bytes(view[start : start + SCAN_BYTES])
             codes = np.frombuffer(block, np.uint8)
-            lines += max(int(np.count_nonzero(codes == end)) if end in block else 0 for end in b"\r\n")
+            line_count += max(int(np.count_nonzero(codes == end)) if end in block else 0 for end in b"\r\n")
             has_quotes = has_quotes or b'"' in block
             is_ascii = is_ascii and block.isascii()
-        return cls(view, lines, has_quotes, is_ascii)
+        return cls(view, line_count, has_quotes, is_ascii)
 
 
 def load(source: str | PathLike[str] | bytes) -> memoryview:
@@ -66,12 +72,12 @@ def load(source: str | PathLike[str] | bytes) -> memoryview:
 
 
 def is_workbook(data: memoryview) -> bool:
-    return bytes(data[:4]) in WORKBOOK_SIGNATURES
+    return bytes(data[:SIGNATURE_BYTES]).startswith(WORKBOOK_SIGNATURES)
 
 
 def decode(data: memoryview, encoding: str | None, notes: list[str]) -> Text:
     for signature, kind in OTHER_FORMATS.items():
-        if re.match(signature, bytes(data[:1000]).removeprefix(b"\xef\xbb\xbf")):
+        if re.match(signature, bytes(data[:SIGNATURE_BYTES]).removeprefix(b"\xef\xbb\xbf")):
             raise InputError(f"This is {kind}, not a table. {WHAT_IS_READ}")
     text = Text.of(data)
     if encoding is not None:
@@ -81,15 +87,18 @@ def decode(data: memoryview, encoding: str | None, notes: list[str]) -> Text:
             raise InputError(f"The file cannot be read with the encoding {encoding!r}: {error}") from error
     elif not text.is_ascii:
         match = charset_normalizer.from_bytes(
-            bytes(data), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0, preemptive_behaviour=False
+            bytes(data),
+            cp_isolation=["utf_8", "utf_16", "cp1252"],
+            threshold=ANY_MESS,
+            preemptive_behaviour=False,
         ).best()
         if match is None:
             raise _not_text()
         text = Text.of(str(match).encode())
         if match.encoding == "cp1252":
             notes.append("Read the text as Windows-1252. If letters look wrong, give the encoding.")
-    head = bytes(text.data[:4096])
-    if len(re.findall(rb"[\x00-\x08\x0e-\x19]", head)) > 1 + len(head) / 20:
+    head = bytes(text.data[:BINARY_CHECK_BYTES])
+    if len(re.findall(CONTROL_CHARACTER, head)) > 1 + len(head) / BYTES_PER_STRAY_CONTROL:
         raise _not_text()
     return text
 

@@ -50,7 +50,7 @@ def read_sheets(data: memoryview, wanted: str | int | None) -> Generator[Sheet]:
     ) as child:
         try:
             assert child.stdin
-            with contextlib.suppress(OSError), child.stdin:  # if it has died, the reply says so
+            with contextlib.suppress(OSError), child.stdin:  # if it has died, `_receive` reports why
                 pickle.dump((bytes(data), wanted, MAX_COLUMNS, MAX_UNPACKED_BYTES), child.stdin)
             names = _receive(child)
             if wanted not in (None, *names, *range(len(names))):
@@ -66,6 +66,7 @@ def read_sheets(data: memoryview, wanted: str | int | None) -> Generator[Sheet]:
 
 
 def _receive(child: subprocess.Popen[bytes]) -> Any:
+    """The script's next message. A failure, or its death, is raised as an `InputError`."""
     assert child.stdout and child.stderr
     try:
         message = pickle.load(child.stdout)
@@ -77,6 +78,7 @@ def _receive(child: subprocess.Popen[bytes]) -> Any:
         message = "spread" if is_spread else "broken"
     if message == "wide":
         raise too_many_columns()
+    # An empty tuple is a workbook with no sheets, and any word but "end" names a failure.
     if message == () or (isinstance(message, str) and message != "end"):
         raise InputError(FAILURES[message or "broken"])
     return message

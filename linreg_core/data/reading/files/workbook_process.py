@@ -25,7 +25,7 @@ LOOKS_GROUPED = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")
 def as_text(cell: Any) -> str:
     if isinstance(cell, float):
         text = repr(cell).removesuffix(".0")
-        # A stored number is never in doubt, so it must not look like one with a thousands point.
+        # As text, 1.234 could be taken for 1234 with a thousands point. 1.2340 cannot.
         return text + "0" if LOOKS_GROUPED.fullmatch(text) else text
     if isinstance(cell, CellError):
         return cell.value

@@ -20,54 +20,73 @@ UNIT = re.compile(
     | cat(egorical)? | bool(ean)? | continuous | discrete""",
     re.IGNORECASE | re.VERBOSE,
 )
-RULE = r"[-=:+_ ]{3,}"
+RULE = r"[-=:+_ ]{3,}"  # a line drawn under the header
+UNIT_LENGTH_LIMIT = 40  # a cell this long is not a unit
+MAX_RIVAL_HEADERS = 20  # how many rows are weighed against the candidate nearest to the data
+
+# Telling a header of numbers, such as 2019, 2020, 2021, from a row of data.
+NUMERIC_NAME = r"\d{1,9}"
+MAX_NUMERIC_HEADERS = 3  # how many rows are tried, ending at the first that looks like data
+COMPARED_COLUMN_COUNT, COMPARED_ROW_COUNT = 12, 50  # how much of the table such a row is compared with
+FIRST_YEAR, LAST_YEAR = 1800, 2100
+MAX_YEAR_STEP = 10  # columns of years are at most a decade apart
+MIN_SERIES_LENGTH = 3  # any two different numbers rise or fall
+MIN_MARGIN_SHARE = 0.1  # to stand out, a number must miss its column's range by this share of itself
+MIN_RANGE_ROW_COUNT = 5  # fewer rows say too little about a column's range
+MAJORITY = 0.5
 
 
 @dataclass(frozen=True)
 class Header:
-    """Positions in the window."""
+    """Where the names and the data are, as indices into a window's rows."""
 
-    at: int | None
+    at: int | None  # None if the table has no header
     data_start: int
 
 
 def find_header(window: Window, profile: Profile, after_gap: np.ndarray) -> Header:
-    if not profile.typed.any():
+    """Find the first row of data, then look above it for a row with words over the columns of values."""
+    if not profile.typed.any():  # in a table of text alone, take the first row that is mostly filled
         named = (2 * window.filled > profile.filled) & ~window.marked_as_comment
         at = int(np.argmax(named))
         return Header(at, at + 1)
     _mark_numeric_names(window, profile)
-    values, misfits = profile.values(window), profile.misfits(window).sum(axis=1)
-    comments = profile.comments(window)
-    typical = profile.typical(window)
-    starts = (typical & ~window.labelled(".*[:=]"), typical, values > 0)
-    first = next((int(np.argmax(rows)) for rows in starts if rows.any()), len(values))
-    used = int(profile.used.sum())
-    is_wide = (2 * window.filled >= used) & ((window.filled > 1) | (window.widths >= used))
-    may_name = is_wide & (misfits > 0) & (misfits >= values)
-    candidates = np.flatnonzero((may_name & ~comments)[:first])
-    commented = first > 0 and may_name[first - 1] and comments[first - 1] and window.filled[first - 1] == used
+    value_counts, misfit_counts = profile.value_counts(window), profile.misfits(window).sum(axis=1)
+    is_comment = profile.comments(window)
+    used_count = int(profile.used.sum())
+
+    # The data starts at the surest sign of it. A row such as "Latitude:, 59.9" only describes the file.
+    is_typical = profile.typical(window)
+    signs_of_data = (is_typical & ~window.labelled(".*[:=]"), is_typical, value_counts > 0)
+    first = next((int(np.argmax(mask)) for mask in signs_of_data if mask.any()), len(value_counts))
+
+    is_wide = (2 * window.filled >= used_count) & ((window.filled > 1) | (window.widths >= used_count))
+    may_name = is_wide & (misfit_counts > 0) & (misfit_counts >= value_counts)
+    candidates = np.flatnonzero((may_name & ~is_comment)[:first])
     if len(candidates):
         return header_at(window, profile, _best_names(window, profile, candidates, after_gap))
-    if commented:
-        return Header(first - 1, first)
+    above = first - 1
+    if first > 0 and may_name[above] and is_comment[above] and window.filled[above] == used_count:
+        return Header(above, first)  # a header written as a comment, such as "# x y"
+
+    # There is no header, so the rows just above belong to the data if they merely lack some values.
     has_missing = (window.kinds == MISSING).any(axis=1)
-    is_data = ((values > 0) | has_missing) & ~comments & (window.widths >= used)
-    is_data &= (2 * window.filled > used) | (misfits == 0)
-    while 0 < first < len(values) and is_data[first - 1] and not after_gap[first]:
+    is_data = ((value_counts > 0) | has_missing) & ~is_comment & (window.widths >= used_count)
+    is_data &= (2 * window.filled > used_count) | (misfit_counts == 0)
+    while 0 < first < len(value_counts) and is_data[first - 1] and not after_gap[first]:
         first -= 1
     return Header(None, first)
 
 
 def header_at(window: Window, profile: Profile, at: int) -> Header:
     """The header at this position, with any rows of units or ruled lines below it."""
-    values, misfits = profile.values(window), profile.misfits(window)
+    value_counts, misfits = profile.value_counts(window), profile.misfits(window)
     start = at + 1
-    while start < len(values):
+    while start < len(value_counts):
         is_label = (profile.kinds == TEXT) & (window.kinds[start] >= TEXT)
         is_rule = all(re.fullmatch(RULE, cell) for cell in window.cells(start) if cell)
         is_units = misfits[start].any() and (_is_units(window, start) or not is_label.any())
-        if values[start] or not (is_rule or is_units):
+        if value_counts[start] or not (is_rule or is_units):
             break
         start += 1
     return Header(at, start)
@@ -75,7 +94,7 @@ def header_at(window: Window, profile: Profile, at: int) -> Header:
 
 def _is_units(window: Window, at: int) -> bool:
     cells = [cell for cell in window.cells(at) if cell]
-    units = sum(bool(UNIT.fullmatch(cell)) for cell in cells if len(cell) < 40)
+    units = sum(bool(UNIT.fullmatch(cell)) for cell in cells if len(cell) < UNIT_LENGTH_LIMIT)
     return 2 * units >= len(cells) and (units > 1 or len(cells) == 1 or "(" in "".join(cells))
 
 
@@ -83,24 +102,26 @@ def _best_names(window: Window, profile: Profile, candidates: np.ndarray, after_
     """Of the rows that could name the columns, the nearest to the data, unless a higher one does better."""
     counted = np.flatnonzero(profile.used)
     counted = counted[1:] if len(counted) > 2 else counted  # the first column often has no name
-    is_name, values = (window.kinds == TEXT) | profile.misfits(window), profile.values(window)
-    is_detail = window.labelled(".*:.*")
+    is_name = (window.kinds == TEXT) | profile.misfits(window)
+    value_counts = profile.value_counts(window)
+    is_detail = window.labelled(".*:.*")  # a fact about the file, such as "Station: Oslo"
 
     def distinct_names(at: int) -> int:
         cells = window.cells(at)
         return len({cells[position] for position in counted if is_name[at, position]})
 
     best = int(candidates[-1])
-    for upper in candidates[-2::-1][:20].tolist():
+    for upper in candidates[-2::-1][:MAX_RIVAL_HEADERS].tolist():
         is_as_full = window.filled[upper] >= window.filled[best]
-        is_weak = _is_units(window, best) or values[best] > values[upper]
+        is_weak = _is_units(window, best) or value_counts[best] > value_counts[upper]
         if after_gap[upper + 1 : best + 1].any() and not (is_weak and is_as_full):
             break
         if window.widths[upper] > max(window.widths[best], len(counted) + 1):  # a sentence with commas
             continue
         gain = distinct_names(upper) - distinct_names(best)
-        # Two full rows of words: the second describes the first, or is data. In a table of two columns
-        # of numbers the first is more often a detail such as "Station, Oslo".
+        # Of two adjacent rows with as many names, the upper is the header: the lower describes it or is
+        # data. The exception is a table of just two columns of numbers, where the upper row is more often
+        # a fact about the file, such as "Station, Oslo".
         wins_tie = upper == best - 1 and (profile.used.sum() > 2 or profile.typed.sum() == 1)
         wins_tie = wins_tie and gain == 0 and not _is_units(window, upper)
         if gain > 0 or (is_as_full and not is_detail[upper] and (is_weak or wins_tie)):
@@ -110,58 +131,62 @@ def _best_names(window: Window, profile: Profile, candidates: np.ndarray, after_
 
 def _mark_numeric_names(window: Window, profile: Profile) -> None:
     """Count the numbers in the first full row as text if they are names: years, or steps such as 0, 1, 2."""
-    misfits = profile.misfits(window)
+    misfits, value_counts = profile.misfits(window), profile.value_counts(window)
     is_full = 2 * window.filled > profile.filled
-    rows = np.flatnonzero(is_full & (profile.values(window) > 0) & ~profile.comments(window))
+    valued = np.flatnonzero(is_full & (value_counts > 0) & ~profile.comments(window))
     typical = np.flatnonzero(profile.typical(window))
-    for at in rows[rows <= (typical[0] if len(typical) else 0)][-3:]:
-        positions = np.flatnonzero((profile.kinds == NUMBER) & (window.kinds[at] == NUMBER))
-        cells = [window.cells(at)[position] for position in positions[:12]]
-        below = rows[rows > at][:50]
-        has_other_values = profile.values(window)[at] > len(positions)
-        if (
-            has_other_values
-            or not cells
-            or not len(below)
-            or not all(re.fullmatch(r"\d{1,9}", cell) for cell in cells)
-        ):
+    first_typical = typical[0] if len(typical) else 0
+    for at in valued[valued <= first_typical][-MAX_NUMERIC_HEADERS:]:
+        number_columns = np.flatnonzero((profile.kinds == NUMBER) & (window.kinds[at] == NUMBER))
+        compared = number_columns[:COMPARED_COLUMN_COUNT]
+        cells = [window.cells(at)[position] for position in compared]
+        below = valued[valued > at][:COMPARED_ROW_COUNT]
+        has_dates = value_counts[at] > len(number_columns)
+        are_whole = bool(cells) and all(re.fullmatch(NUMERIC_NAME, cell) for cell in cells)
+        if has_dates or not are_whole or not len(below):
             continue
-        texts = pa.array(
-            [cell for position in positions[:12] for cell in np.take(window.column(position), below)]
-        )
+        texts = pa.array([cell for position in compared for cell in np.take(window.column(position), below)])
         body = parse_numbers(texts).values(".").reshape(len(cells), -1)
-        above = slice(0, at)
-        is_named = (misfits[above].sum(axis=1) >= profile.typed.sum()) & (
-            window.filled[above] >= profile.filled
-        )
+        has_all_names = misfits[:at].sum(axis=1) >= profile.typed.sum()
+        is_named_above = (has_all_names & (window.filled[:at] >= profile.filled))[-1:].any()
         has_corner = misfits[at].any() or window.kinds[at, np.argmax(profile.used)] == BLANK
-        if _are_names(np.array(cells, float), body, has_corner, is_named[-1:].any()):
-            window.kinds[at, positions] = TEXT
+        if _are_names(np.array(cells, float), body, has_corner, is_named_above):
+            window.kinds[at, number_columns] = TEXT
             return
 
 
 def _is_year(numbers: np.ndarray) -> np.ndarray:
-    return (numbers >= 1800) & (numbers <= 2100)
+    return (numbers >= FIRST_YEAR) & (numbers <= LAST_YEAR)
 
 
 def _are_names(numbers: np.ndarray, body: np.ndarray, has_corner: bool, is_named_above: bool) -> bool:
-    """Whether whole numbers name the columns below them. `body` has one row for each of those columns."""
+    """Whether whole numbers name the columns below them.
+
+    Args:
+        numbers: The numbers in the row that may be a header.
+        body: For each of them, the numbers below it.
+        has_corner: Whether the row starts with a blank or has a word over values, as headers do.
+        is_named_above: Whether the row just above already names every column.
+    """
     steps = np.diff(numbers)
     lowest, highest = np.fmin.reduce(body, axis=1), np.fmax.reduce(body, axis=1)
     with np.errstate(all="ignore"):
-        reach = np.maximum(highest - lowest, 0.1 * numbers)
-        is_outside = (numbers < lowest - reach) | (numbers > highest + reach)
-        is_unlike = is_outside | (np.mean(body % 1 > 0, axis=1) > 0.5)
-    is_series = len(numbers) >= 3 and bool((steps > 0).all() or (steps < 0).all())
+        margin = np.maximum(highest - lowest, MIN_MARGIN_SHARE * numbers)
+        is_outside = (numbers < lowest - margin) | (numbers > highest + margin)
+        is_over_fractions = np.mean(body % 1 > 0, axis=1) > MAJORITY
+    is_unlike = is_outside | is_over_fractions
+    is_series = len(numbers) >= MIN_SERIES_LENGTH and bool((steps > 0).all() or (steps < 0).all())
     if _is_year(numbers).all():
-        is_run = len(steps) > 0 and bool((abs(steps) <= 10).all() and steps.any())
+        are_close = len(steps) > 0 and bool((abs(steps) <= MAX_YEAR_STEP).all() and steps.any())
         if is_named_above:
-            return len(numbers) >= 3 and bool(is_outside.all())
-        if _is_year(body).mean() < 0.5 and (is_series or is_run or is_unlike.all()):
+            return len(numbers) >= MIN_SERIES_LENGTH and bool(is_outside.all())
+        if _is_year(body).mean() < MAJORITY and (is_series or are_close or is_unlike.all()):
             return True
         return bool(is_outside.all() or (has_corner and len(numbers) > 1))
+    # Numbers other than years must rise in equal steps.
     if is_named_above or not len(steps) or (steps != steps[0]).any() or steps[0] <= 0:
         return False
     if numbers[0] == 0 and steps[0] == 1 and (is_series or has_corner):  # as pandas names unnamed columns
         return bool(has_corner or is_unlike.all())
-    return is_series and bool((has_corner and is_unlike.any()) or (is_outside.all() and body.shape[1] >= 5))
+    is_surely_outside = is_outside.all() and body.shape[1] >= MIN_RANGE_ROW_COUNT
+    return is_series and bool((has_corner and is_unlike.any()) or is_surely_outside)

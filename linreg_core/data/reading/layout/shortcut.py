@@ -13,26 +13,29 @@ import pyarrow.csv
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_ROWS
-from linreg_core.data.reading.arrays import in_parallel, joined, try_cast
+from linreg_core.data.reading.arrays import contiguous, in_parallel, try_cast
 from linreg_core.data.reading.files.delimited import read_grid
 from linreg_core.data.reading.files.grid import BLOCK_BYTES
 from linreg_core.data.reading.files.source import decode
 from linreg_core.data.reading.layout.locate import Layout, find_table
 from linreg_core.data.reading.values.columns import DATE_NAME
 
-LARGE_BYTES, HEAD_BYTES, FEWEST_HEAD_ROWS = 2**20, 2**16, 50
+LARGE_BYTES = 2**20  # a smaller file is quick enough the usual way
+# The head is the part that takes the usual way. It must have enough rows to show what the rest is like.
+HEAD_BYTES, MAX_HEAD_LINES, MIN_HEAD_ROW_COUNT = 2**16, 400, 50
+TAIL_BYTES = 100  # searched for blank lines at the end of the file
 
 
 def layout_of_floats(data: memoryview) -> Layout | None:
     """The table with columns of finite floats in place of text cells, if the file is of that kind."""
     if len(data) < LARGE_BYTES:
         return None
-    lines = bytes(data[:HEAD_BYTES]).splitlines(keepends=True)[:-1][: 8 * FEWEST_HEAD_ROWS]
-    head = _head_layout(lines) if len(lines) > FEWEST_HEAD_ROWS else None
+    lines = bytes(data[:HEAD_BYTES]).splitlines(keepends=True)[:-1][:MAX_HEAD_LINES]
+    head = _head_layout(lines) if len(lines) > MIN_HEAD_ROW_COUNT else None
     if head is None:
         return None
-    start = sum(map(len, lines[: head.rows[0]]))
-    end = len(data) - len(tail := bytes(data[-100:])) + len(tail.rstrip())
+    start = sum(map(len, lines[: head.row_positions[0]]))
+    end = len(data) - len(tail := bytes(data[-TAIL_BYTES:])) + len(tail.rstrip())
     try:
         table = pyarrow.csv.read_csv(
             pa.py_buffer(data[start:end]),
@@ -42,11 +45,11 @@ def layout_of_floats(data: memoryview) -> Layout | None:
         )
     except pa.ArrowInvalid:
         return None
-    columns = in_parallel(joined, table.columns)
+    columns = in_parallel(contiguous, table.columns)
     if len(table) > MAX_ROWS or not all(np.isfinite(column).all() for column in columns):
         return None
-    rows = np.arange(head.rows[0], head.rows[0] + len(table))
-    return replace(head, cells=dict(zip(head.cells, columns, strict=True)), rows=rows)
+    row_positions = np.arange(head.row_positions[0], head.row_positions[0] + len(table))
+    return replace(head, cells=dict(zip(head.cells, columns, strict=True)), row_positions=row_positions)
 
 
 def _head_layout(lines: list[bytes]) -> Layout | None:
@@ -60,7 +63,7 @@ def _head_layout(lines: list[bytes]) -> Layout | None:
     is_plain = (
         grid.separator == ","
         and len(head.cells) == grid.usual_width
-        and FEWEST_HEAD_ROWS <= len(head.rows) == len(lines) - head.rows[0]
+        and MIN_HEAD_ROW_COUNT <= len(head.row_positions) == len(lines) - head.row_positions[0]
         and not any(re.search(DATE_NAME, name) for name in head.cells)
         and all(try_cast(cells, pa.float64()) is not None for cells in head.cells.values())
     )

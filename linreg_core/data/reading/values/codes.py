@@ -8,15 +8,31 @@ from linreg_core.data.reading.questions import Answer, Question
 from linreg_core.data.reading.wording import listed, quoted
 
 NINES = r"9{3,}"
-# Digits without the point: 99, 9998, 777, the ends of integer types.
+# Matched against a number's digits alone: 99, 9998, 777, and the limits of 16- and 32-bit integers.
 USUAL_CODE = r"9+[789]|([78])\1+|3276[78]|65535|214748364[78]"
 ROUND = r"[1-9]0*"
+SMALL_CODES = (-1, -9)
+ROUND_CODE_CEILING = -100  # round numbers from here down, such as -200, are used as codes
+PRICE_CEILING = 10  # nines below this, as in 9.99, are a price
+FILL_VALUE_SIZE = 1e20  # scientific formats fill gaps with values at least this large
+EXACT_INTEGER_SIZE = 1e15  # a float below this holds a whole number exactly
+MAX_CODES_PER_END = 3  # surveys use several, such as 97, 98 and 99
+
+# How far a value must lie from the column's other values. "Spread" is the range of those others.
+MIN_CODE_SIZE = 99  # smaller numbers are too often real to be suspected on little evidence
+UNUSUAL_CODE_SPREADS = 20  # for a repeated whole number that is not spelled like a code
+UNUSUAL_CODE_MIN_OTHERS = 5  # fewer different values than this give no reliable spread
+SCALE_STEPS = 3  # a value within this many average steps just continues a scale, as in -100, 0, 100
+NEGATIVE_CODE_CEILING, NEGATIVE_CODE_SPREADS = -9, 0.5
+LONG_CODE_FLOOR, LONG_CODE_SPREADS = 9999, 1
+SHORT_CODE_SPREADS = 2
 
 
 def find_codes(columns: dict[str, np.ndarray]) -> dict[str, list[float]]:
     """For each column that has any, the values that look like codes and lie far outside the others."""
     outliers = {name: _far_values(values) for name, values in columns.items()}
     repeated = {value for counts in outliers.values() for value, count in counts.items() if count > 1}
+    # A value seen once may be an outlier. It is suspected if some column repeats it, or if it is like -999.
     found = {
         name: [value for value in counts if value in repeated or (value < 0 and _spelled(value, NINES))]
         for name, counts in outliers.items()
@@ -29,7 +45,7 @@ def code_question(name: str, values: np.ndarray, codes: list[float]) -> Question
     others = values[~is_code]
     shown = listed(f"{code:.15g}" for code in codes)
     verb = "is" if len(codes) == 1 else "are"
-    missing = [int(code) if code.is_integer() and abs(code) < 1e15 else code for code in codes]
+    missing = [int(code) if code.is_integer() and abs(code) < EXACT_INTEGER_SIZE else code for code in codes]
     return Question(
         f"Column {quoted(name)} has {shown} in {is_code.sum():,} of its rows, far from its other values "
         f"({np.nanmin(others):g} to {np.nanmax(others):g}). It could be a code for missing or a real value.",
@@ -46,21 +62,23 @@ def _spelled(value: float, pattern: str) -> bool:
 
 
 def _looks_like_code(value: float) -> bool:
-    is_round = value in (-1, -9) or (value <= -100 and _spelled(value, ROUND))
-    is_price = 0 < value < 10  # as in 9.99
-    return is_round or (_spelled(value, USUAL_CODE) and not is_price) or abs(value) >= 1e20
+    is_round = value in SMALL_CODES or (value <= ROUND_CODE_CEILING and _spelled(value, ROUND))
+    is_price = 0 < value < PRICE_CEILING
+    return is_round or (_spelled(value, USUAL_CODE) and not is_price) or abs(value) >= FILL_VALUE_SIZE
 
 
 def _far_values(values: np.ndarray) -> dict[float, int]:
     """How often each suspicious value at either end of the column occurs."""
     ends = np.fmin.reduce(values), np.fmax.reduce(values)
+    # Sorting a column is slow, so first see whether its smallest or largest value could be a code.
     if not any(
         _looks_like_code(end) or (end % 1 == 0 and np.count_nonzero(values == end) > 1) for end in ends
     ):
         return {}
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    # A column may use several codes, so try setting aside up to three values at each end, the most first.
-    for low, high in sorted(np.ndindex(4, 4), key=sum, reverse=True)[:-1]:
+    # One code can hide another, so try setting aside the `low` smallest and `high` largest, the most first.
+    choices = np.ndindex(MAX_CODES_PER_END + 1, MAX_CODES_PER_END + 1)
+    for low, high in sorted(choices, key=sum, reverse=True)[:-1]:
         if len(distinct) - low - high >= (1 if low + high == 1 else 2):
             others = distinct[low : len(distinct) - high]
             outer = [*range(low), *range(len(distinct) - high, len(distinct))]
@@ -75,13 +93,16 @@ def _is_far(value: float, count: int, others: np.ndarray) -> bool:
     gap = max(lowest - value, value - highest)
     spread = highest - lowest or abs(highest) or 1
     if not _looks_like_code(value):
-        return count > 1 and abs(value) >= 99 and value % 1 == 0 and len(others) >= 5 and gap > 20 * spread
-    if value <= -99 and lowest >= 0 and _spelled(value, USUAL_CODE):
+        could_be_code = count > 1 and abs(value) >= MIN_CODE_SIZE and value % 1 == 0
+        return (
+            could_be_code and len(others) >= UNUSUAL_CODE_MIN_OTHERS and gap > UNUSUAL_CODE_SPREADS * spread
+        )
+    if value <= -MIN_CODE_SIZE and lowest >= 0 and _spelled(value, USUAL_CODE):
         return True
     if len(others) == 1 and not _spelled(value, USUAL_CODE):
         return False
-    if gap <= 3 * spread / max(len(others) - 1, 1):  # just the next step of a scale, as in -100, 0, 100
+    if gap <= SCALE_STEPS * spread / max(len(others) - 1, 1):
         return False
-    if value <= -9:
-        return lowest >= 0 or gap > spread / 2
-    return gap > (1 if value >= 9999 else 2) * spread
+    if value <= NEGATIVE_CODE_CEILING:
+        return lowest >= 0 or gap > NEGATIVE_CODE_SPREADS * spread
+    return gap > (LONG_CODE_SPREADS if value >= LONG_CODE_FLOOR else SHORT_CODE_SPREADS) * spread

@@ -18,11 +18,15 @@ from linreg_core.data.reading.questions import Question
 from linreg_core.data.reading.values.dates import Dates, numbers_as_dates, parse_dates
 from linreg_core.data.reading.values.kinds import DATE, NO_NUMBER, NO_VALUE, NUMBER, kinds_of
 from linreg_core.data.reading.values.numerals import Numbers, parse_numbers, plain_numbers
-from linreg_core.data.reading.wording import LISTED, listed, name_rows, quoted
+from linreg_core.data.reading.wording import MAX_LISTED, listed, name_rows, quoted
 
 STRAY_SHARE = 0.2  # a column with more words than this among its numbers is text
 DATE_NAME = r"(?i)(?:^|[\W_])(?:date|datum|fecha)$"
-LIKELY_SERIALS, POSSIBLE_SERIALS = (25_569, 73_050), (1, 2_958_465)  # 1970 to 2099; 1900 to 9999
+# Spreadsheets store a date as a serial number of days. These ranges of numbers are read as such dates.
+LIKELY_SERIALS = (25_569, 73_050)  # 1970 to 2099, in a column that is only named like a date
+POSSIBLE_SERIALS = (1, 2_958_465)  # 1900 to 9999, in a column that the caller says holds dates
+KIND_SAMPLE_CELLS = 200  # spread over a column, to see whether it is worth parsing in full
+CATEGORY_CHECK_CELLS = 10_000  # free text shows too many different values within these first cells
 
 
 @dataclass
@@ -30,8 +34,9 @@ class Column:
     name: str
     cells: Cells  # null where missing
     reading: Numbers | Dates | None  # None for text
-    remarks: list[str] = field(default_factory=list)  # starts of sentences, shared by the columns they fit
-    notes: list[str] = field(default_factory=list)
+    # A remark is a note without its ending. Columns with the same remark share a note: "... in “a” and “b”."
+    remarks: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # whole sentences about this column alone
     values: Any = None
     question: Question | None = None
     decimal: str | None = None  # the mark that its numbers are written with, if any of them shows it
@@ -42,14 +47,24 @@ class Column:
 
 
 def read_columns(
-    cells: dict[str, Cells], rows: np.ndarray, overrides: dict[str, ColumnOverrides], separator: str | None
+    cells: dict[str, Cells],
+    row_positions: np.ndarray,
+    overrides: dict[str, ColumnOverrides],
+    separator: str | None,
 ) -> list[Column]:
+    """Type each column, in two passes so that one column can settle a doubt in another.
+
+    A cell that can be read in only one way, such as 0,5 or 13/04/2021, votes for its decimal mark or its
+    order of day and month. The first pass gathers the votes, and the second applies them.
+    """
     columns = in_parallel(lambda name: _survey(name, cells[name], overrides[name], separator), cells)
     file_votes: dict[type, set[Any]] = {Numbers: set(), Dates: set()}
     for column in columns:
         if column.reading:
             file_votes[type(column.reading)] |= column.reading.votes
-    in_parallel(lambda column: _settle(column, rows, overrides[column.name], file_votes, separator), columns)
+    in_parallel(
+        lambda column: _settle(column, row_positions, overrides[column.name], file_votes, separator), columns
+    )
     return columns
 
 
@@ -92,34 +107,39 @@ def _survey(name: str, cells: Cells, overrides: ColumnOverrides, separator: str 
 
 
 def _blank_out(column: Column, is_missing: np.ndarray) -> None:
-    spellings = [word for word in column.cells.filter(is_missing).unique()[: LISTED + 1].to_pylist() if word]
+    spellings = [
+        word for word in column.cells.filter(is_missing).unique()[: MAX_LISTED + 1].to_pylist() if word
+    ]
     if spellings:
         column.remarks.append(_as_missing(spellings))
     column.cells = without(column.cells, is_missing)
 
 
 def _as_missing(spellings: list[str]) -> str:
-    return f"Read {listed(map(quoted, sorted(spellings)[:LISTED]))} as missing"
+    return f"Read {listed(map(quoted, sorted(spellings)[:MAX_LISTED]))} as missing"
 
 
 def _parse(column: Column, kind: str | None) -> Numbers | Dates | None:
+    """The cells as numbers or dates, or None if too many are neither and the caller gave no type."""
     is_missing = matches(column.cells, NO_NUMBER)
     filled = column.cells.filter(~is_missing).drop_null()
-    kinds = kinds_of(filled.take(np.linspace(0, len(filled) - 1, min(len(filled), 200), dtype=int)))
-    numbers, dates = np.sum(kinds == NUMBER), np.sum(kinds == DATE)
-    if not kind and 2 * max(numbers, dates) <= len(kinds):
+    sampled = np.linspace(0, len(filled) - 1, min(len(filled), KIND_SAMPLE_CELLS), dtype=int)
+    kinds = kinds_of(filled.take(sampled))
+    number_count, date_count = np.sum(kinds == NUMBER), np.sum(kinds == DATE)
+    if not kind and 2 * max(number_count, date_count) <= len(kinds):
         return None
-    is_date = dates > numbers and kind != "number"
+    is_date = date_count > number_count and kind != "number"
     reading = parse_dates(column.cells) if is_date else parse_numbers(column.cells)
-    count = int(reading.valid.sum())
-    if kind or (count and len(filled) - count <= max(1, STRAY_SHARE * len(filled))):
+    valid_count = int(reading.valid.sum())
+    stray_count = len(filled) - valid_count
+    if kind or (valid_count and stray_count <= max(1, STRAY_SHARE * len(filled))):
         _blank_out(column, is_missing)
         return reading
-    if count:
+    if valid_count:
         stray = column.cells.filter(~reading.valid & ~is_missing).drop_null()[0].as_py()
         what = "date" if is_date else "number"
         column.notes.append(
-            f"Column {quoted(column.name)} is read as text: {len(filled) - count:,} of its cells, such as "
+            f"Column {quoted(column.name)} is read as text: {stray_count:,} of its cells, such as "
             f"{quoted(stray)}, are not {what}s like the rest. Set its type to {what} to make those missing."
         )
     return None
@@ -127,7 +147,7 @@ def _parse(column: Column, kind: str | None) -> Numbers | Dates | None:
 
 def _settle(
     column: Column,
-    rows: np.ndarray,
+    row_positions: np.ndarray,
     overrides: ColumnOverrides,
     file_votes: dict[type, set[Any]],
     separator: str | None,
@@ -139,15 +159,16 @@ def _settle(
     choice: Any = overrides.decimal if isinstance(reading, Numbers) else overrides.day_first
     if choice is None and reading.ambiguous.any():
         position = int(np.argmax(reading.ambiguous))
-        example = f"{quoted(column.cells[position].as_py())} ({name_rows(rows[[position]])})"
+        example = f"{quoted(column.cells[position].as_py())} ({name_rows(row_positions[[position]])})"
         votes = reading.votes or file_votes[type(reading)]
         choice = next(iter(votes)) if len(votes) == 1 else None
+        # Fall back on the likelier mark if no cell votes, or if a comma-separated file has decimal points.
         if not reading.votes and (not votes or (separator == "," and "." in votes)):
             choice = reading.likely_choice(separator) or choice
         if choice is None:
             column.question = reading.question(column.name, position, example)
             return _keep_as_text(column)
-        is_ordinary = choice == "." and "," not in example and separator == ","
+        is_ordinary = choice == "." and "," not in example and separator == ","  # not worth a note
         if not reading.votes and not is_ordinary:
             why = ", as elsewhere in the file" if votes else ""
             column.notes.append(
@@ -162,7 +183,7 @@ def _settle(
     if isinstance(reading, Numbers):
         column.decimal = choice or (vote if reading.votes else None)
     column.values = reading.values(choice)
-    _note_strays(column, rows)
+    _note_strays(column, row_positions)
     codes = [code for code in overrides.missing if not isinstance(code, str)]
     if codes and column.is_number and (is_code := np.isin(column.values, np.array(codes, float))).any():
         column.remarks.append(_as_missing([f"{code:.15g}" for code in np.unique(column.values[is_code])]))
@@ -170,15 +191,15 @@ def _settle(
     return None
 
 
-def _note_strays(column: Column, rows: np.ndarray) -> None:
+def _note_strays(column: Column, row_positions: np.ndarray) -> None:
     """Make missing, and name, the cells that gave no finite value."""
     unread = ~np.isfinite(column.values)
     if np.count_nonzero(unread) > column.cells.null_count:
         column.values[unread] = None
         strays = np.flatnonzero(unread & as_mask(column.cells.is_valid()))
-        examples = listed(map(quoted, column.cells.take(strays[:LISTED]).unique().to_pylist()))
+        examples = listed(map(quoted, column.cells.take(strays[:MAX_LISTED]).unique().to_pylist()))
         column.notes.append(
-            f"In column {quoted(column.name)}, read {name_rows(rows[strays])} as missing: "
+            f"In column {quoted(column.name)}, read {name_rows(row_positions[strays])} as missing: "
             f"not a {'number' if column.is_number else 'date'} ({examples})."
         )
 
@@ -188,13 +209,18 @@ def _keep_as_text(column: Column) -> None:
     if not pc.all(pc.string_is_ascii(cells)).as_py():
         cells = pc.utf8_normalize(cells, "NFC")  # so that an accent typed in two ways is one category
     column.values = pd.array(cells, dtype="str")
-    if len(cells[:10_000].unique()) <= MAX_CATEGORIES and len(distinct := cells.unique()) <= MAX_CATEGORIES:
-        seen: dict[str, str] = {}
-        for word in distinct.drop_null().to_pylist():
-            if (
-                twin := seen.setdefault(unicodedata.normalize("NFKC", word).casefold().rstrip("."), word)
-            ) != word:
-                column.notes.append(
-                    f"In column {quoted(column.name)}, {quoted(twin)} and {quoted(word)} are kept apart."
-                )
-                break
+    may_be_category = len(cells[:CATEGORY_CHECK_CELLS].unique()) <= MAX_CATEGORIES
+    if may_be_category and len(distinct := cells.unique()) <= MAX_CATEGORIES:
+        _note_near_twins(column, distinct.drop_null().to_pylist())
+
+
+def _note_near_twins(column: Column, words: list[str]) -> None:
+    """Point out the first two categories that differ as little as "Yes" and "yes." do."""
+    seen: dict[str, str] = {}
+    for word in words:
+        twin = seen.setdefault(unicodedata.normalize("NFKC", word).casefold().rstrip("."), word)
+        if twin != word:
+            column.notes.append(
+                f"In column {quoted(column.name)}, {quoted(twin)} and {quoted(word)} are kept apart."
+            )
+            return

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_core.data.reading.arrays import Cells, as_mask, joined, matches, try_cast
+from linreg_core.data.reading.arrays import Cells, as_mask, contiguous, matches, try_cast
 from linreg_core.data.reading.questions import Answer, Question
 from linreg_core.data.reading.wording import quoted
 
@@ -51,22 +51,23 @@ SPELLINGS = (
 )
 ANY_DATE = "(?i:" + re.sub(r"\?P<\w+>", "?:", "|".join(SPELLINGS)) + ")"
 COMPACT = r"(?P<year>(?:19|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)"
-SERIAL_ORIGIN = np.datetime64("1899-12-30", "us")
+SERIAL_ORIGIN = np.datetime64("1899-12-30", "us")  # spreadsheets store a date as the days since then
 NO_DATE = np.datetime64("NaT", "us")
-CENTURY_PIVOT = 69
+CENTURY_PIVOT = 69  # two-digit years from here on are 19xx and the rest 20xx, as in POSIX
 
 
 @dataclass
 class Dates:
     """The dates in a column, before the choice of day or month first for cells such as 03/04/2021."""
 
-    day_first: np.ndarray
+    day_first: np.ndarray  # each cell's date when read that way, or NaT
     month_first: np.ndarray
     remarks: list[str]
 
     def __post_init__(self) -> None:
         as_day, as_month = ~np.isnat(self.day_first), ~np.isnat(self.month_first)
         self.valid = as_day | as_month
+        # A cell such as 13/04/2021 can be read in only one order, so it votes for that order.
         only = {True: as_day & ~as_month, False: as_month & ~as_day}
         self.votes = {order for order, cells in only.items() if cells.any()}
         self.ambiguous = as_day & as_month & (self.day_first != self.month_first)
@@ -77,7 +78,8 @@ class Dates:
         return (self.day_first if day_first else self.month_first).copy()
 
     def likely_choice(self, separator: str | None) -> None:
-        return None
+        """Unlike a decimal mark, neither order is likely enough to assume."""
+        return
 
     def describe(self, day_first: bool) -> str:
         return f"the {'day' if day_first else 'month'} first"
@@ -99,7 +101,7 @@ def parse_dates(cells: Cells, spellings: tuple[str, ...] = SPELLINGS) -> Dates:
     if (iso := try_cast(cells, pa.timestamp("us"))) is not None:
         dates = iso.to_numpy(zero_copy_only=False)
         return Dates(dates, dates, [])
-    encoded = joined(cells).dictionary_encode()  # dates repeat, and matching is the slow part
+    encoded = contiguous(cells).dictionary_encode()  # dates repeat, and matching is the slow part
     distinct = pc.utf8_lower(encoded.dictionary)
     readings = np.full((2, len(distinct) + 1), NO_DATE)  # the last entry is for null cells
     remaining, remarks = np.arange(len(distinct)), set[str]()

@@ -6,16 +6,20 @@ from linreg_core.data.reading.arrays import Cells, matches, trimmed
 from linreg_core.data.reading.values.dates import ANY_DATE
 from linreg_core.data.reading.values.numerals import ANY_NUMBER, PLAIN_NUMBER
 
+# The order matters: from TEXT on a cell has content, and from NUMBER on it is a value.
 BLANK, MISSING, TEXT, NUMBER, DATE = range(5)
 
 COMMENT = r"(?:#|//|%\s|```)"
+# A spreadsheet's error values, such as #DIV/0!, in several languages.
 ERROR = r"#[a-z¡-я][a-z¡-я/0_ ]*[!?]|#n/[ad]|#nv|#na|#getting_data|err:\d+"
+# Spellings of missing in any column.
 NO_VALUE = rf"[-–—−?*._…:]*|##+|NA|na|-?(?:NaN|nan|NAN)|NaT|\\N|(?i:n/[ad]|n\.[ad]\.?|<na>|null|{ERROR})"
-# In a text column these can be values in their own right.
+# Spellings of missing only among numbers or dates: in a text column, "none" can be a category.
 NO_NUMBER = r"(?i:na|nan|none|nil|missing|unknown|undefined|no data|nd|k\.a\.|[+-]?(?:inf|infinity|∞))"
 
 
 def kinds_of(cells: Cells) -> np.ndarray:
+    """The kind of each cell: that of the first pattern it matches, or else TEXT."""
     cells = trimmed(cells)
     kinds = np.full(len(cells), TEXT)
     remaining = np.arange(len(cells))
@@ -27,7 +31,8 @@ def kinds_of(cells: Cells) -> np.ndarray:
         (NUMBER, ANY_NUMBER),
     )
     for kind, pattern in patterns:
-        if kind == DATE:  # the long patterns take milliseconds to compile, so spare them cells without digits
+        if kind == DATE:
+            # The last two patterns need a digit and are slow to compile, so skip them if no cell has one.
             remaining = remaining[matches(cells.take(remaining), r".*\d.*")]
         if len(remaining):
             found = matches(cells.take(remaining), pattern)
