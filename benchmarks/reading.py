@@ -15,30 +15,30 @@ import pandas as pd
 
 from linreg_core.data.reading import read_table
 
-ROWS = 1_000_000
+ROW_COUNT = 1_000_000
 REPEATS = 5
 MESSY_OPTIONS = {"sep": ";", "decimal": ",", "skiprows": 2, "na_values": ["broken"], "low_memory": False}
 
 
-def clean_csv(rows: int) -> bytes:
+def clean_csv(row_count: int) -> bytes:
     """Ten columns of numbers, about 80 bytes a row."""
-    values = np.random.default_rng(0).normal(size=(rows, 10)).round(5)
+    values = np.random.default_rng(0).normal(size=(row_count, 10)).round(5)
     return pd.DataFrame(values).add_prefix("x").to_csv(index=False).encode()
 
 
-def messy_csv(rows: int) -> bytes:
+def messy_csv(row_count: int) -> bytes:
     """A title, semicolons, decimal commas, day-first dates, text, a stray word and a footer."""
     random = np.random.default_rng(0)
-    frame = pd.DataFrame(random.normal(50, 10, size=(rows, 6)).round(3)).add_prefix("x")
-    frame["date"] = random.choice(pd.date_range("2000-01-01", periods=9000).strftime("%d/%m/%Y"), rows)
-    frame["city"] = random.choice(["Oslo", "Lima", "Pune"], rows)
+    frame = pd.DataFrame(random.normal(50, 10, size=(row_count, 6)).round(3)).add_prefix("x")
+    frame["date"] = random.choice(pd.date_range("2000-01-01", periods=9000).strftime("%d/%m/%Y"), row_count)
+    frame["city"] = random.choice(["Oslo", "Lima", "Pune"], row_count)
     stray_row = "broken;1;2;3;4;5;31/01/2001;Oslo\n"
     table = frame.to_csv(sep=";", decimal=",", index=False)
     return f"Sensor export\n\n{table}{stray_row}\nSource: the lab\n".encode()
 
 
 def pandas_told_the_layout(data: bytes) -> pd.DataFrame:
-    frame = pd.read_csv(io.BytesIO(data), nrows=ROWS + 1, **MESSY_OPTIONS)
+    frame = pd.read_csv(io.BytesIO(data), nrows=ROW_COUNT + 1, **MESSY_OPTIONS)
     return frame.assign(date=pd.to_datetime(frame["date"], format="%d/%m/%Y"))
 
 
@@ -50,7 +50,7 @@ def compare(label: str, ours: Callable[[], object], theirs: Callable[[], object]
 
 
 def main() -> None:
-    clean, messy = clean_csv(ROWS), messy_csv(ROWS)
+    clean, messy = clean_csv(ROW_COUNT), messy_csv(ROW_COUNT)
     print(f"{'':<46}{'read_table':>11}{'pandas':>11}")
     size = f"{len(clean) / 1e6:.0f} MB"
     compare(f"clean, {size}, bytes", partial(read_table, clean), lambda: pd.read_csv(io.BytesIO(clean)))

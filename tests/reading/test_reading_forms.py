@@ -37,15 +37,15 @@ ABOVE = [
 BELOW = [[], [[], []], [["Source: the farm office"]], [[], ["Figures are provisional"], ["* estimated"]]]
 
 
-def harvest(rows=12, seed=0):
+def harvest(row_count=12, seed=0):
     random = np.random.default_rng(seed)
     return pd.DataFrame(
         {
-            "day": pd.date_range("2021-01-13", periods=rows, freq="5D", unit="us"),
-            "farm": pd.array(random.choice(["Åby", "San José", "Oak"], rows), dtype="str"),
-            "rain": random.integers(-80, 800, rows) / 4 + 0.01,
-            "plots": random.integers(1, 9, rows).astype(float),
-            "yield": random.integers(10**4, 10**8, rows) / 100,
+            "day": pd.date_range("2021-01-13", periods=row_count, freq="5D", unit="us"),
+            "farm": pd.array(random.choice(["Åby", "San José", "Oak"], row_count), dtype="str"),
+            "rain": random.integers(-80, 800, row_count) / 4 + 0.01,
+            "plots": random.integers(1, 9, row_count).astype(float),
+            "yield": random.integers(10**4, 10**8, row_count) / 100,
         }
     ).round({"rain": 2})
 
@@ -62,9 +62,9 @@ def as_workbook(sheets, engine="openpyxl"):
         book, date_style = xlwt.Workbook(), xlwt.easyxf(num_format_str="YYYY-MM-DD")
         for name, rows in sheets.items():
             sheet = book.add_sheet(name)
-            for row, cells in enumerate(rows):
+            for position, cells in enumerate(rows):
                 for column, cell in enumerate(cells):
-                    sheet.write(row, column, cell, *[date_style] * isinstance(cell, pd.Timestamp))
+                    sheet.write(position, column, cell, *[date_style] * isinstance(cell, pd.Timestamp))
         book.save(file)
     else:
         with pd.ExcelWriter(file, engine=engine) as writer:
@@ -168,11 +168,11 @@ def test_floats_round_trip_exactly(values):
 
 
 def test_a_file_of_many_blocks_keeps_every_row_in_place():
-    count = 120_000
-    lines = [f"{n};{n % 97},25;{n % 28 + 1}/03/2021;a long label {n % 7}" for n in range(count)]
+    row_count = 120_000
+    lines = [f"{n};{n % 97},25;{n % 28 + 1}/03/2021;a long label {n % 7}" for n in range(row_count)]
     lines[100_000] = "100000;broken;1/03/2021;x"
     table = read_table("\n".join(["Title", "", "n;x;day;label", *lines, "", "Source: us"]).encode())
-    expected = np.arange(count) % 97 + 0.25
+    expected = np.arange(row_count) % 97 + 0.25
     expected[100_000] = np.nan
     np.testing.assert_array_equal(table.frame["x"], expected)
     np.testing.assert_array_equal(table.source_rows, table.frame["n"] + 4)

@@ -18,7 +18,7 @@ def columns(table):
 
 
 @pytest.mark.parametrize(
-    ("text", "rows", "noted"),
+    ("text", "row_numbers", "noted"),
     [
         ("Title\n\nx,y\n1,2\n3,4\n5,7", [4, 5, 6], "row 1 above"),
         ("Station,Oslo\nLat,59.9\nx,y\n1,2\n3,4\n5,7", [4, 5, 6], "rows 1 and 2 above"),
@@ -36,10 +36,10 @@ def columns(table):
         ("x,y\n1,2\n3,4\n5,7\n,13", [2, 3, 4], "row 5"),
     ],
 )
-def test_what_surrounds_the_table_is_skipped_and_noted(text, rows, noted):
+def test_what_surrounds_the_table_is_skipped_and_noted(text, row_numbers, noted):
     table = read(text)
     assert columns(table) == XY
-    assert table.source_rows.tolist() == rows
+    assert table.source_rows.tolist() == row_numbers
     assert noted in " ".join(table.notes)
 
 
