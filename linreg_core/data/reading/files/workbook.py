@@ -13,8 +13,8 @@ from typing import Any
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
-from linreg_core.data.reading.grid import Grid, split_cells
-from linreg_core.data.reading.source import WHAT_IS_READ, Text
+from linreg_core.data.reading.files.grid import Grid, split_cells
+from linreg_core.data.reading.files.source import WHAT_IS_READ, Text
 from linreg_core.data.reading.wording import listed, quoted, too_many_columns
 
 SCRIPT = Path(__file__).with_name("workbook_process.py")
@@ -44,13 +44,13 @@ def read_sheets(data: memoryview, wanted: str | int | None) -> Generator[Sheet]:
     if bytes(data[:2]) == b"PK":
         _check_archive(data)
     pipe = subprocess.PIPE
-    # -P keeps this folder, whose module names shadow standard ones, off the script's import path.
+    # -P keeps this folder off the import path, so that no file here can hide a module the script needs.
     with subprocess.Popen(
         [sys.executable, "-P", "-B", SCRIPT], stdin=pipe, stdout=pipe, stderr=pipe
     ) as child:
         try:
             assert child.stdin
-            with contextlib.suppress(OSError), child.stdin:  # if it has died, the reply says so
+            with contextlib.suppress(OSError), child.stdin:  # if it has died, `_receive` reports why
                 pickle.dump((bytes(data), wanted, MAX_COLUMNS, MAX_UNPACKED_BYTES), child.stdin)
             names = _receive(child)
             if wanted not in (None, *names, *range(len(names))):
@@ -66,6 +66,7 @@ def read_sheets(data: memoryview, wanted: str | int | None) -> Generator[Sheet]:
 
 
 def _receive(child: subprocess.Popen[bytes]) -> Any:
+    """The script's next message. A failure, or its death, is raised as an `InputError`."""
     assert child.stdout and child.stderr
     try:
         message = pickle.load(child.stdout)
@@ -77,6 +78,7 @@ def _receive(child: subprocess.Popen[bytes]) -> Any:
         message = "spread" if is_spread else "broken"
     if message == "wide":
         raise too_many_columns()
+    # An empty tuple is a workbook with no sheets, and any word but "end" names a failure.
     if message == () or (isinstance(message, str) and message != "end"):
         raise InputError(FAILURES[message or "broken"])
     return message
