@@ -10,7 +10,7 @@ from linreg_core.common.declared import declare, declared_as_in, validate
 from linreg_core.common.limits import MAX_TERMS
 from linreg_core.data.dataset import Dataset, Preparation
 from linreg_core.data.generator import Recipe
-from linreg_core.data.profile import suggest_columns
+from linreg_core.data.overview import suggest_columns
 from linreg_core.data.samples import sample_info
 from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload
 from linreg_core.training.settings import Settings

@@ -4,7 +4,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 import linreg_core as lr
-from linreg_core.data.profile import describe_columns, suggest_columns
+from linreg_core.data.overview import describe_columns, suggest_columns
 from linreg_core.data.samples import SAMPLES
 
 BASE = lr.generate(30)

@@ -5,7 +5,7 @@ import pandas as pd
 import streamlit as st
 
 from linreg_core.common.errors import InputError
-from linreg_core.data.profile import describe_columns
+from linreg_core.data.overview import describe_columns
 from linreg_core.experiment.sources import Points, Upload, can_edit, title_of
 from linreg_core.training.factor import factor_of
 from linreg_core.ui.charts import still
