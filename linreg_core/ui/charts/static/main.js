@@ -1,65 +1,79 @@
-// Entry point: loads Plotly and the styles once, then hands each payload to its view.
-import { CopyButton } from "./copy.js";
-import { Editor } from "./editor.js";
-import { StillCharts } from "./still.js";
-import { Player } from "./player.js";
-import { element } from "./dom.js";
+// Entry point: loads Plotly and the styles once, then hands each payload to the component of its kind.
+import { unpack } from "./bridge/unpack.js";
+import { CopyButton } from "./components/copy.js";
+import { Editor } from "./components/editor.js";
+import { Player } from "./components/player.js";
+import { StillCharts } from "./components/still.js";
+import { element } from "./platform/elements.js";
+import { keepOneHistoryEntryPerPage } from "./platform/internals.js";
+/** @import { Kind, Payloads, Send } from "./bridge/payloads.js" */
 
-const VIEWS = { player: Player, editor: Editor, still: StillCharts, copy: CopyButton };
+/**
+ * @template {Kind} K
+ * @typedef {{ update(payload: Payloads[K]): void, destroy(): void }} Component
+ */
+
+/**
+ * What Streamlit passes on each render.
+ * @typedef {object} Mount
+ * @property {HTMLElement} parentElement
+ * @property {Uint8Array} data
+ * @property {(name: string, value: unknown) => void} setTriggerValue
+ */
+
+/** @type {{ [K in Kind]: new (root: HTMLElement, send: Send<K>) => Component<K> }} */
+const COMPONENTS = { player: Player, editor: Editor, still: StillCharts, copy: CopyButton };
+
+/** @type {WeakMap<HTMLElement, { root: HTMLElement, component: Component<Kind>, send: Mount["setTriggerValue"] }>} */
 const mounted = new WeakMap();
 
-const fetched = (node) =>
-  new Promise((onload, onerror) => document.head.append(Object.assign(node, { onload, onerror })));
 const ready = Promise.all([
-  fetched(element("script", { src: new URL("plotly.min.js", import.meta.url) })),
-  fetched(element("link", { rel: "stylesheet", href: new URL("charts.css", import.meta.url) })),
+  load(element("script", { src: new URL("plotly.min.js", import.meta.url).href })),
+  load(element("link", { rel: "stylesheet", href: new URL("charts.css", import.meta.url).href })),
 ]);
+keepOneHistoryEntryPerPage();
 
-// Streamlit adds a history entry for each change of the query, so Back would crawl through every slider move.
-const pushState = history.pushState.bind(history);
-history.pushState = (state, title, url) =>
-  new URL(url, location.href).pathname === location.pathname
-    ? history.replaceState(state, title, url)
-    : pushState(state, title, url);
-
-/** The inverse of `pack` in components.py. A matrix becomes a list of rows. */
-function unpack(bytes) {
-  const length = new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
-  const numbers = new Float64Array(Uint8Array.prototype.slice.call(bytes, 4 + length).buffer);
-  return JSON.parse(new TextDecoder().decode(bytes.subarray(4, 4 + length)), (_, value) => {
-    if (!value?.$array) return value;
-    const [start, rows, columns] = value.$array;
-    if (columns === undefined) return numbers.subarray(start, start + rows);
-    return Array.from({ length: rows }, (_, row) =>
-      numbers.subarray(start + row * columns, start + (row + 1) * columns),
-    );
+/** @param {HTMLScriptElement | HTMLLinkElement} node */
+function load(node) {
+  return new Promise((resolve, reject) => {
+    node.onload = resolve;
+    node.onerror = reject;
+    document.head.append(node);
   });
 }
 
+/**
+ * The theme is dark if its text is light.
+ * @param {HTMLElement} node
+ */
 function isDark(node) {
-  const [red, green, blue] = getComputedStyle(node)
-    .color.match(/[\d.]+/g)
-    .map(Number);
+  const [red, green, blue] = (getComputedStyle(node).color.match(/[\d.]+/g) ?? []).map(Number);
   return red + green + blue > 384;
 }
 
+/** @param {Mount} mount */
 export async function render({ parentElement, data, setTriggerValue }) {
   await ready;
   if (!parentElement.isConnected) return;
   const payload = unpack(data);
-  if (!mounted.has(parentElement)) {
+  let entry = mounted.get(parentElement);
+  if (!entry) {
     const root = parentElement.appendChild(element("div", { className: "lab" }));
-    mounted.set(parentElement, new VIEWS[payload.kind](root));
+    // Each render brings its own `setTriggerValue`, and events go through the newest.
+    /** @type {Mount["setTriggerValue"]} */
+    const send = (name, value) => entry?.send(name, value);
+    entry = { root, component: new COMPONENTS[payload.kind](root, send), send: setTriggerValue };
+    mounted.set(parentElement, entry);
   }
-  const view = mounted.get(parentElement);
-  view.root.dataset.theme = isDark(view.root) ? "dark" : "light";
-  view.send = setTriggerValue;
-  view.update(payload);
+  entry.send = setTriggerValue;
+  entry.root.dataset.theme = isDark(entry.root) ? "dark" : "light";
+  entry.component.update(payload);
 }
 
+/** @param {Mount} mount */
 export function remove({ parentElement }) {
-  const view = mounted.get(parentElement);
-  view?.destroy();
-  view?.root.remove();
+  const entry = mounted.get(parentElement);
+  entry?.component.destroy();
+  entry?.root.remove();
   mounted.delete(parentElement);
 }

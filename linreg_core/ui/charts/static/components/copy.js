@@ -1,14 +1,20 @@
 // A button that copies text, also on a plain http:// address, where browsers offer no `navigator.clipboard`.
-import { element, setText } from "./dom.js";
+import { element, setText } from "../platform/elements.js";
+/** @import { CopyPayload } from "../bridge/payloads.js" */
 
 export class CopyButton {
+  root;
+  button = element("button", { onclick: () => this.copy() });
+  status = element("span", { role: "status" });
+  text = "";
+
+  /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
-    this.button = element("button", { onclick: () => this.copy() });
-    this.status = element("span", { role: "status" });
     root.append(element("div", { className: "lab-copy" }, this.button, this.status));
   }
 
+  /** @param {CopyPayload} payload */
   update({ label, text }) {
     if (text !== this.text) setText(this.status, "");
     this.text = text;

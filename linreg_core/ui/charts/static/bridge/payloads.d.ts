@@ -1,0 +1,267 @@
+// Everything that Python sends to the browser, and everything that the browser sends back.
+// tests/test_javascript.py checks these types against the payloads of the running pages.
+//
+// A NumPy vector arrives as a `Vector` and a NumPy matrix as a `Vector[]`. A frame is one of the epochs that were
+// sent: a long run leaves some out.
+
+export type Vector = Float64Array;
+export type Range = [low: number, high: number];
+export type Point = [x: number, y: number];
+
+/** Each kind of component's payload. */
+export interface Payloads {
+  player: PlayerPayload;
+  editor: EditorPayload;
+  still: StillPayload;
+  copy: CopyPayload;
+}
+
+/** Each kind of component's events, by the name of their handler in Python's `mount`. */
+export interface Events {
+  player: {
+    view: View;
+    /** A click on the landscape, in the units of its axes. */
+    start: Point;
+    /** Two points on the line that is being fitted by hand. */
+    line: Point[];
+    /** Ends fitting by hand. */
+    resume: true;
+  };
+  editor: {
+    /** `edit` counts the visitor's edits, and comes back in the payload that answers this one. */
+    points: { x: number[]; y: number[]; edit: number };
+  };
+  still: Record<never, never>;
+  copy: Record<never, never>;
+}
+
+export type Kind = keyof Payloads;
+export type Send<K extends Kind> = <Name extends keyof Events[K] & string>(name: Name, value: Events[K][Name]) => void;
+
+export interface Axis {
+  title: string;
+  /** On a logarithmic axis, these are powers of ten. */
+  range: Range;
+  /** Values count days since 1970-01-01. */
+  date?: boolean;
+  log?: boolean;
+  /** The names of the values 0, 1, 2, … */
+  ticks?: string[];
+}
+
+// The player
+
+export interface PlayerPayload {
+  kind: "player";
+  /** Changes with each new run or race. */
+  id: string;
+  /** Training goes on, and more frames will follow under the same `id`. */
+  live: boolean;
+  /** Changes with the data. A zoom lasts as long as this does. */
+  dataKey: string;
+  view: View;
+  viewControls: ViewControls;
+  writing: Writing;
+  /** Each frame's epoch. */
+  epochs: Vector;
+  /** When each frame is due, in seconds at normal speed. */
+  times: Vector;
+  /** Where the axis of epochs ends. */
+  lastEpoch: number;
+  tracks: Track[];
+  loss: LossAxis;
+  landscape: Landscape | null;
+  // A race has none of these three.
+  scene?: Scene;
+  model?: ModelHistory;
+  step?: StepHistory | null;
+}
+
+export type Residuals = "none" | "lines" | "squares";
+
+/** Python's `View`: what the player shows. */
+export interface View {
+  log_loss: boolean;
+  residuals: Residuals;
+  this_step: boolean;
+  across: number;
+  up: number;
+  hidden: string[];
+  by_hand: boolean;
+}
+
+export interface Control<Choices = null> {
+  label: string;
+  help: string;
+  /** Each value's label. */
+  choices: Choices;
+}
+
+export interface ViewControls {
+  log_loss: Control;
+  residuals: Control<Record<Residuals, string>>;
+  this_step: Control;
+  across: Control;
+  up: Control;
+  by_hand: Control;
+}
+
+/** How to write an equation. Position 0 of `labels` and `reach` is the intercept's, even if there is none. */
+export interface Writing {
+  target: string;
+  hasIntercept: boolean;
+  labels: string[];
+  /** How far a coefficient of 1 can move the prediction, as a share of the target's range. */
+  reach: Vector;
+}
+
+/** One run, frame by frame. A run that ended early has fewer frames than `epochs`. */
+export interface Track {
+  label: string;
+  loss: Vector;
+  testLoss: Vector | null;
+  /** The run's place on the landscape. */
+  path: Vector[];
+}
+
+export interface LossAxis {
+  /** The loss of least squares. */
+  best: number;
+  linear: Range;
+  log: Range;
+  /** A linear axis would hide most of the curve. */
+  needsLog: boolean;
+}
+
+export interface Landscape {
+  /** Changes with the meaning of the axes. */
+  key: string;
+  /** The positions in `names` of the weights across and up. With one weight, the objective runs up. */
+  axes: number[];
+  names: string[];
+  /** The optimizer's coordinates, as an adjective. */
+  coordinates: string;
+  ranges: Range[];
+  optimum: Point;
+  /** Contours, or the objective against the only weight. Each is a list of points. */
+  curves: Vector[][];
+  /** The equation's numbers at the optimum, then one unit from it along each of `axes`. */
+  equations: Vector[];
+}
+
+/** The rows that the fit chart draws, training rows first. A prediction is a row's terms times the parameters. */
+export interface Scene {
+  key: string;
+  xAxis: Axis;
+  yAxis: Axis;
+  y: Vector;
+  terms: Vector[];
+  rowLabels: Vector;
+  trainCount: number;
+  note: string;
+  // The rest come only when the model can be drawn as a curve against one feature.
+  x?: Vector;
+  /** The values of x at which curves are drawn. */
+  grid?: Vector;
+  gridTerms?: Vector[];
+  /** The heights of least squares on the grid. */
+  exact?: Vector;
+  /** The heights on the grid of the curve that generated the data. */
+  truth?: Vector | null;
+  isLine?: boolean;
+}
+
+export interface ModelHistory {
+  /** By frame: what multiplies the scene's terms. */
+  parameters: Vector[];
+  /** By frame: the intercept and coefficients as the equation writes them. */
+  numbers: Vector[];
+  /** How much each term varies. Times its parameter, that is the term's effect. */
+  spreads: Vector;
+  variance: number;
+  testVariance: number | null;
+  /** The names of the optimizer's weights. */
+  names: string[];
+  /** By frame: the optimizer's weights. Sent with a penalty, or for This step. */
+  weights: Vector[] | null;
+  /** By frame: the loss plus the penalty, if there is a penalty. */
+  objective: Vector | null;
+}
+
+export interface StepHistory {
+  /** The update rule, a line at a time. */
+  formula: string[];
+  context: string;
+  gradients: Vector[];
+  steps: Vector[];
+}
+
+// The editor
+
+export interface EditorPayload {
+  kind: "editor";
+  /** The run's id, or "" if the points cannot be fitted. */
+  id: string;
+  epoch: number;
+  headline: string;
+  scene: EditorScene;
+  /** The most points allowed. */
+  limit: number;
+  /** The last edit that the server has taken. */
+  edit: number;
+  /** Absent if the points cannot be fitted, as are the scene's `grid` and `gridTerms`. */
+  parameters?: Vector;
+}
+
+export interface EditorScene {
+  key: string;
+  xAxis: Axis;
+  yAxis: Axis;
+  x: Vector;
+  y: Vector;
+  trainCount: number;
+  grid?: Vector;
+  gridTerms?: Vector[];
+}
+
+// Still charts
+
+export interface StillPayload {
+  kind: "still";
+  charts: StillDescription[];
+}
+
+export interface StillDescription {
+  /** Becomes the chart's `data-chart`. */
+  name: string;
+  title: string;
+  note: string;
+  xAxis: Axis;
+  yAxis: Axis;
+  series: Series[];
+  /** Whether the series that have a `name` answer the pointer. */
+  hover?: boolean;
+}
+
+export type Dash = "solid" | "dash" | "dot";
+
+export interface Series {
+  x: Vector;
+  y: Vector;
+  /** The name of a colour in charts.css. */
+  role: string;
+  shape: Dash | "points" | "band" | "cross";
+  /** Shown in the legend, unless empty. */
+  label: string;
+  /** Shown under the pointer. */
+  name?: string;
+  rowLabels?: Vector;
+}
+
+// The copy button
+
+export interface CopyPayload {
+  kind: "copy";
+  label: string;
+  text: string;
+}

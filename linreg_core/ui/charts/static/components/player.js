@@ -1,0 +1,213 @@
+// Replays the history of one run or of a race, with every chart and number on the same epoch.
+import { isLineScene, openingLine } from "../math/line.js";
+import { between } from "../math/vectors.js";
+import { element } from "../platform/elements.js";
+import { Bars } from "../player/bars.js";
+import { HandFit } from "../player/handfit.js";
+import { Headline } from "../player/headline.js";
+import { ThisStep } from "../player/step.js";
+import { Tools } from "../player/tools.js";
+import { Transport } from "../player/transport.js";
+import { FitChart } from "../plots/fit.js";
+import { LandscapeChart } from "../plots/landscape.js";
+import { LossChart } from "../plots/loss.js";
+/** @import { ModelHistory, PlayerPayload, Point, Send, View } from "../bridge/payloads.js" */
+/** @import { EarlierRun } from "../plots/loss.js" */
+
+export class Player {
+  root;
+  send;
+  transport = new Transport((position) => this.show(position));
+  tools = new Tools(
+    (change) => this.setView(change),
+    () => this.toggleHandFit(),
+  );
+  headline = new Headline();
+  bars = new Bars();
+  thisStep = new ThisStep();
+  charts = element("div", { className: "lab-charts" });
+  /** @type {FitChart | undefined} */
+  fit;
+  /** @type {LossChart | undefined} */
+  loss;
+  /** @type {LandscapeChart | undefined} */
+  landscape;
+  /** @type {HandFit | undefined} Exists while the line is being fitted by hand. */
+  hand;
+
+  /** @type {PlayerPayload | undefined} */
+  payload;
+  /** @type {EarlierRun | undefined} */
+  earlier;
+  /** The visitor has turned the logarithmic axis off for this run, even if the run needs one. */
+  refusesLog = false;
+  /** @type {number | undefined} The frame whose numbers are on screen. */
+  frame;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Send<"player">} send
+   */
+  constructor(root, send) {
+    this.root = root;
+    this.send = send;
+    root.tabIndex = 0;
+    root.role = "group";
+    root.ariaLabel = "Training player. Space plays and pauses, and the arrow keys step.";
+    root.dataset.testid = "player";
+    root.onkeydown = (event) => this.transport.onKey(event);
+    const controls = element("div", { className: "lab-bar" }, this.transport.root, this.tools.root);
+    root.append(this.headline.root, this.charts, this.bars.root, controls, this.thisStep.root);
+  }
+
+  /**
+   * Shown at once, and told to the server so that a link keeps it.
+   * @param {Partial<View>} change
+   */
+  setView(change) {
+    if (!this.payload) return;
+    if ("log_loss" in change) this.refusesLog = !change.log_loss;
+    this.payload.view = { ...this.payload.view, ...change };
+    this.send("view", this.payload.view);
+    this.draw(this.payload);
+    this.transport.show();
+  }
+
+  /** @param {PlayerPayload} payload */
+  update(payload) {
+    const before = this.payload;
+    const isNewRun = payload.id !== before?.id;
+    const onSameData = before?.dataKey === payload.dataKey ? before : undefined;
+    if (isNewRun) this.rewind(payload, onSameData);
+    this.updateHandFit(payload, onSameData);
+    this.payload = payload;
+    this.transport.load(payload.times);
+    this.draw(payload);
+    if (this.hand) this.transport.pauseAt(0);
+    else if (isNewRun) this.transport.begin();
+    else if (before.live) this.transport.catchUp(payload.live);
+    else this.transport.show();
+    this.root.dataset.run = payload.id;
+  }
+
+  /**
+   * Gets ready for a new run, and keeps the last one's loss curve if the two can be compared.
+   * @param {PlayerPayload} payload
+   * @param {PlayerPayload | undefined} onSameData The last payload, unless its data was different.
+   */
+  rewind(payload, onSameData) {
+    const isComparable = onSameData && payload.tracks.length === 1 && !this.hand && !payload.view.by_hand;
+    this.earlier = isComparable ? { epochs: onSameData.epochs, loss: onSameData.tracks[0].loss } : undefined;
+    this.refusesLog = false;
+    this.transport.position = 0;
+    if (this.loss) this.loss.position = 0;
+  }
+
+  /**
+   * The server says whether the line is being fitted by hand, so that the verdict and download agree with the chart.
+   * Meanwhile the payload's scene is replaced by the hand's, whose axes hold still.
+   * @param {PlayerPayload} payload
+   * @param {PlayerPayload | undefined} onSameData The last payload, unless its data was different.
+   */
+  updateHandFit(payload, onSameData) {
+    const { view, model, writing } = payload;
+    const { scene } = onSameData ?? payload;
+    const isByHand = view.by_hand && model && isLineScene(scene);
+    if (!isByHand || !onSameData) {
+      this.hand?.destroy();
+      this.hand = undefined;
+    }
+    if (!isByHand) return;
+    this.hand ??= new HandFit(scene, model.parameters[0], writing.hasIntercept, (ends) => this.send("line", ends));
+    payload.scene = this.hand.scene;
+  }
+
+  /** @param {PlayerPayload} payload */
+  draw(payload) {
+    const { scene, view, model, landscape } = payload;
+    const isLog = view.log_loss || (payload.loss.needsLog && !this.refusesLog);
+    const isByHand = Boolean(model && view.by_hand);
+    // A line is fitted by hand by watching its residuals, so they cannot be off meanwhile.
+    const residuals = this.hand && view.residuals === "none" ? "lines" : view.residuals;
+    this.tools.update(payload, { isLog, isByHand, residuals, needsResiduals: Boolean(this.hand) });
+    this.transport.root.inert = isByHand;
+    this.headline.update(payload, isByHand);
+    this.bars.update(payload);
+    this.thisStep.update(payload);
+    this.frame = undefined;
+
+    this.arrangeCharts(payload);
+    if (this.fit && scene && model) {
+      this.hand?.attach(this.fit);
+      this.fit.residuals = residuals;
+      this.fit.update(scene, this.parametersAt(model, this.transport.position));
+    }
+    this.loss?.update(payload, isLog, this.earlier);
+    if (landscape) this.landscape?.update(payload, landscape);
+  }
+
+  /**
+   * All charts must exist before any is drawn, since they share the width.
+   * @param {PlayerPayload} payload
+   */
+  arrangeCharts({ scene, landscape }) {
+    if (scene) this.fit ??= new FitChart(this.charts);
+    this.loss ??= new LossChart(this.charts);
+    if (landscape) {
+      this.landscape ??= new LandscapeChart(this.charts, {
+        onAxes: (axes) => this.setView(axes),
+        onClick: (point) => this.startAt(point),
+      });
+    } else {
+      this.landscape?.destroy();
+      this.landscape = undefined;
+    }
+  }
+
+  /**
+   * @param {ModelHistory} model
+   * @param {number} position
+   */
+  parametersAt(model, position) {
+    return this.hand?.parameters() ?? between(model.parameters, position);
+  }
+
+  /**
+   * Charts move smoothly between frames; numbers change only from one frame to the next.
+   * @param {number} position
+   */
+  show(position) {
+    if (!this.payload) return;
+    const { model, epochs } = this.payload;
+    if (model) this.fit?.show(this.parametersAt(model, position));
+    this.loss?.show(position);
+    this.landscape?.show(position);
+    const frame = Math.floor(position);
+    if (frame === this.frame) return;
+    this.frame = frame;
+    this.headline.show(frame);
+    this.bars.show(frame);
+    this.thisStep.show(frame);
+    this.root.dataset.epoch = String(epochs[frame]);
+    this.transport.scrubber.ariaValueText = `epoch ${epochs[frame]}`;
+  }
+
+  /** @param {Point} point */
+  startAt(point) {
+    if (!this.payload?.view.hidden.includes("tools")) this.send("start", point);
+  }
+
+  toggleHandFit() {
+    if (!this.payload) return;
+    const { view, scene, model, writing } = this.payload;
+    if (view.by_hand) {
+      this.send("resume", true);
+    } else if (model && isLineScene(scene)) {
+      this.send("line", openingLine(scene, model.parameters[0], writing.hasIntercept));
+    }
+  }
+
+  destroy() {
+    for (const part of [this.transport, this.fit, this.loss, this.landscape]) part?.destroy();
+  }
+}

@@ -1,0 +1,41 @@
+// Arithmetic on lists of numbers.
+/** @import { Vector } from "../bridge/payloads.js" */
+
+/**
+ * @param {ArrayLike<number>} terms
+ * @param {ArrayLike<number>} parameters
+ */
+export function dot(terms, parameters) {
+  let sum = 0;
+  for (let at = 0; at < terms.length; at++) sum += terms[at] * parameters[at];
+  return sum;
+}
+
+/**
+ * A history's vector at a position that may lie between two frames. Past the end, it is the last frame's.
+ * @param {Vector[]} frames
+ * @param {number} position
+ */
+export function between(frames, position) {
+  const before = Math.min(Math.floor(position), frames.length - 1);
+  const share = position - before;
+  const next = frames[before + 1];
+  return next && share ? frames[before].map((value, at) => value + share * (next[at] - value)) : frames[before];
+}
+
+/**
+ * The point at `position` on the straight pieces that a chart draws between frames.
+ * @param {Vector} epochs
+ * @param {Vector} values One for each frame. They may end before `epochs` does.
+ * @param {number} position
+ * @param {boolean} isLog Whether the values are drawn on a logarithmic axis.
+ * @returns {[epoch: number, value: number]}
+ */
+export function pointOnCurve(epochs, values, position, isLog) {
+  const frame = Math.min(Math.floor(position), values.length - 1);
+  const ends = [frame, frame + 1]
+    .filter((at) => at < values.length)
+    .map((at) => Float64Array.of(epochs[at], isLog ? Math.log(values[at] || 1e-300) : values[at]));
+  const [epoch, value] = between(ends, Math.min(position - frame, 1));
+  return [epoch, isLog ? Math.exp(value) : value];
+}

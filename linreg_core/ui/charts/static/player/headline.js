@@ -1,0 +1,69 @@
+// The line above the charts: the equation, or a race's legend, and the current epoch's scores.
+import { element, setText } from "../platform/elements.js";
+import { legendItem, trackDash, trackRole } from "../plots/legend.js";
+import { equationText } from "../text/equation.js";
+import { numberText, rSquaredText } from "../text/numbers.js";
+/** @import { PlayerPayload } from "../bridge/payloads.js" */
+
+/** @typedef {{ name: string, textAt: (frame: number) => string }} Reading */
+
+const MAX_TERMS = 11;
+
+/**
+ * @param {PlayerPayload} payload
+ * @param {boolean} isByHand
+ */
+function readingsOf({ tracks, model, epochs, loss: { best } }, isByHand) {
+  /** @type {Reading[]} */
+  const readings = [];
+  /** @type {(name: string, textAt: Reading["textAt"]) => unknown} */
+  const add = (name, textAt) => readings.push({ name, textAt });
+  if (!isByHand) add("epoch", (frame) => epochs[frame].toLocaleString("en"));
+  if (!model) return readings;
+
+  const [{ loss, testLoss }] = tracks;
+  const { objective, variance, testVariance } = model;
+  add(isByHand ? "your loss" : "loss", (frame) => numberText(loss[frame]));
+  if (isByHand) add("best", () => numberText(best));
+  if (objective) add("objective", (frame) => numberText(objective[frame]));
+  add("R²", (frame) => rSquaredText(1 - loss[frame] / variance));
+  if (testLoss) add("held-out loss", (frame) => numberText(testLoss[frame]));
+  if (testLoss && testVariance) add("held-out R²", (frame) => rSquaredText(1 - testLoss[frame] / testVariance));
+  return readings;
+}
+
+export class Headline {
+  equation = element("div", { className: "lab-equation" });
+  list = element("dl");
+  root = element("div", { className: "lab-headline" }, this.equation, this.list);
+  /** @type {PlayerPayload | undefined} */
+  payload;
+  /** @type {(Reading & { cell: HTMLElement })[]} */
+  readings = [];
+
+  /**
+   * @param {PlayerPayload} payload
+   * @param {boolean} isByHand
+   */
+  update(payload, isByHand) {
+    const { tracks, model, writing } = payload;
+    this.payload = payload;
+    this.readings = readingsOf(payload, isByHand).map((reading) => ({ ...reading, cell: element("dd") }));
+    this.list.replaceChildren(
+      ...this.readings.map(({ name, cell }) => element("div", {}, element("dt", {}, name), cell)),
+    );
+    this.equation.classList.toggle("lab-long", writing.labels.length > 3);
+    this.equation.classList.toggle("lab-legend", !model);
+    if (model) return;
+    this.equation.replaceChildren(
+      ...tracks.map(({ label }, at) => legendItem([label, trackRole(tracks, at), trackDash(at)])),
+    );
+  }
+
+  /** @param {number} frame */
+  show(frame) {
+    for (const { textAt, cell } of this.readings) setText(cell, textAt(frame));
+    if (!this.payload?.model) return;
+    setText(this.equation, equationText(this.payload.writing, this.payload.model.numbers[frame], MAX_TERMS));
+  }
+}

@@ -1,0 +1,168 @@
+// The objective's contours, the optimum and each run's path so far.
+import { between } from "../math/vectors.js";
+import { element, setChoices } from "../platform/elements.js";
+import { equationText } from "../text/equation.js";
+import { numberText } from "../text/numbers.js";
+import { Chart } from "./chart.js";
+import { trackDash, trackRole } from "./legend.js";
+/** @import { Landscape, PlayerPayload, Point, Track, Writing } from "../bridge/payloads.js" */
+/** @import { Trace } from "../platform/plotly.js" */
+/** @import { Pointer } from "./chart.js" */
+
+const CLICK_PIXELS = 4; // a press that moves further is a zoom
+// A path that keeps bouncing only paints over itself, and would take longer with every frame. So once the paths
+// have this many corners between them, only their newest frames are added.
+const MAX_CORNERS = 1500;
+const NEWEST_FRAMES = 30;
+
+export class LandscapeChart extends Chart {
+  pickers = { across: element("select"), up: element("select") };
+  chooser = element("div", { className: "lab-axes" }, "→", this.pickers.across, "↑", this.pickers.up);
+  /** @type {Landscape | undefined} */
+  landscape;
+  /** @type {Writing | undefined} */
+  writing;
+  /** @type {Track[]} */
+  tracks = [];
+  position = 0;
+
+  /**
+   * @param {HTMLElement} parent
+   * @param {object} listeners
+   * @param {(point: Point) => void} listeners.onClick
+   * @param {(axes: { across: number, up: number }) => void} listeners.onAxes
+   */
+  constructor(parent, { onClick, onAxes }) {
+    super(parent, "landscape");
+    const { across, up } = this.pickers;
+    for (const picker of [across, up]) {
+      picker.onchange = () => onAxes({ across: Number(across.value), up: Number(up.value) });
+    }
+    this.root.append(this.chooser);
+    this.stage.addEventListener("pointerdown", (press) => {
+      const { x, y, inside } = this.pointer(press);
+      if (!inside || press.button !== 0 || press.target === this.unzoom) return;
+      /** @param {PointerEvent} release */
+      const onRelease = (release) => {
+        const distance = Math.hypot(release.clientX - press.clientX, release.clientY - press.clientY);
+        if (distance < CLICK_PIXELS) onClick([x, y]);
+      };
+      // Plotly lays a cover over the page while the mouse is down, so the release is heard on the window.
+      addEventListener("pointerup", onRelease, { once: true });
+    });
+  }
+
+  /**
+   * @param {PlayerPayload} payload
+   * @param {Landscape} landscape
+   */
+  update(payload, landscape) {
+    this.landscape = landscape;
+    this.tracks = payload.tracks;
+    this.writing = payload.writing;
+    const { axes, names, ranges, curves, optimum, coordinates } = landscape;
+    const hasContours = axes.length > 1;
+    this.begin(
+      `${payload.dataKey} ${landscape.key}`,
+      { title: names[axes[0]], range: ranges[0] },
+      { title: hasContours ? names[axes[1]] : "objective", range: ranges[1] },
+    );
+    /** @type {Trace} */
+    const fill = hasContours ? { fill: "toself", fillcolor: this.color("basin") } : {};
+    const traces = curves.map((curve) => {
+      const [x, y] = [curve.map((point) => point[0]), curve.map((point) => point[1])];
+      return this.line(x, y, "contour", { width: hasContours ? 1 : 2.5 }, fill);
+    });
+    traces.push({
+      x: [optimum[0]],
+      y: [optimum[1]],
+      mode: "markers",
+      marker: { symbol: "star", size: 15, color: this.color("ink") },
+    });
+
+    const hasTools = !payload.view.hidden.includes("tools");
+    const isSlice = names.length > 2;
+    const note = isSlice
+      ? `A slice through the optimum, in ${coordinates} weights.`
+      : `The optimizer's own ${coordinates} weights.${hasTools ? " Click to start there." : ""}`;
+    const description = `Loss landscape. The optimum is at ${optimum.map((value) => numberText(value)).join(", ")}.`;
+    this.label("Landscape", [["optimum", "ink", "star"]], description, note);
+    this.chooser.hidden = !isSlice || !hasTools;
+    this.updatePickers(payload, landscape);
+    this.draw(traces, hasContours ? { yaxis: { scaleanchor: "x" } } : {});
+  }
+
+  /**
+   * @param {PlayerPayload} payload
+   * @param {Landscape} landscape
+   */
+  updatePickers({ viewControls }, { axes, names }) {
+    for (const [at, direction] of /** @type {const} */ (["across", "up"]).entries()) {
+      const picker = this.pickers[direction];
+      picker.ariaLabel = viewControls[direction].label;
+      picker.title = viewControls[direction].help;
+      setChoices(
+        picker,
+        names.map((name, position) => [String(position), name]),
+      );
+      picker.value = String(axes[at]);
+    }
+  }
+
+  /** @param {number} position */
+  show(position) {
+    this.position = position;
+    this.repaintMoving();
+  }
+
+  /**
+   * @override
+   * @param {CanvasRenderingContext2D} context
+   */
+  paintMoving(context) {
+    this.tracks.forEach(({ path }, at) => {
+      const role = trackRole(this.tracks, at);
+      const reached = Math.min(Math.floor(this.position), path.length - 1);
+      const head = between(path, this.position);
+      context.strokeStyle = this.color(role);
+      context.fillStyle = this.color(role);
+      context.lineWidth = 2;
+      context.lineJoin = "bevel";
+      context.setLineDash(trackDash(at) === "dot" && reached < 300 ? [3, 3] : []);
+      context.beginPath();
+      let [lastLeft, lastTop, corners] = [Infinity, Infinity, 0];
+      for (let frame = 0; frame <= reached; frame++) {
+        const [left, top] = [this.toX(path[frame][0]), this.toY(path[frame][1])];
+        const distance = Math.abs(left - lastLeft) + Math.abs(top - lastTop);
+        const isSurplus = corners > MAX_CORNERS / this.tracks.length && frame < reached - NEWEST_FRAMES;
+        if (distance < 1.5 || isSurplus) continue;
+        context.lineTo(left, top);
+        if (distance > 7) context.fillRect(left - 2.5, top - 2.5, 5, 5);
+        lastLeft = left;
+        lastTop = top;
+        corners++;
+      }
+      context.lineTo(this.toX(head[0]), this.toY(head[1]));
+      context.stroke();
+      context.setLineDash([]);
+      this.paintMarker(context, head[0], head[1], role);
+    });
+  }
+
+  /**
+   * The equation under the pointer. Its numbers are linear in the weights, so they follow from those at the
+   * optimum and one unit along each axis.
+   * @override
+   * @param {Pointer} pointer
+   */
+  tipAt({ x, y }) {
+    if (!this.landscape || !this.writing) return "";
+    const { equations, optimum } = this.landscape;
+    const [centre, ...neighbours] = equations;
+    const away = [x - optimum[0], y - optimum[1]];
+    const numbers = centre.map((value, at) =>
+      neighbours.reduce((sum, neighbour, axis) => sum + away[axis] * (neighbour[at] - value), value),
+    );
+    return equationText(this.writing, numbers, 6);
+  }
+}
