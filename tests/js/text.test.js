@@ -33,7 +33,7 @@ test("a negative number has a real minus sign, and zero has none", () => {
 });
 
 test("a diverged number is written as infinite", () => {
-  for (const value of [Infinity, -Infinity, NaN]) assert.equal(numberText(value), "∞");
+  for (const value of [Infinity, -Infinity, NaN, Number.MAX_VALUE]) assert.equal(numberText(value), "∞");
 });
 
 test("R² has three decimals until it is huge", () => {
