@@ -155,8 +155,13 @@ def _rows(run: Run, inference: Inference, influence: Influence) -> dict[str, lis
     # Bonferroni's test: every row is a try, so each gets an equal part of the chance allowed.
     limit = -scipy.special.stdtrit(inference.degrees_of_freedom - 1, _EVIDENCE_OF_OUTLIER / 2 / row_count)
     far = np.abs(influence.studentized) > limit
-    leverage = _leverage_of_first_powers(run, inference, influence)
-    lonely = leverage > min(0.95, 15 * fitted / row_count)
+    high_leverage = min(0.95, 15 * fitted / row_count)
+    # Higher powers give the ends of any data a leverage near 1, which says nothing about those rows.
+    leverage, suspects = influence.leverage.copy(), np.flatnonzero(influence.leverage > high_leverage)
+    leverage[suspects] = inference.exact.without_higher_powers().leverage(
+        run.data.train.take(suspects).values
+    )
+    lonely = leverage > high_leverage
     pulling = (far & (influence.cooks_distance > 0.5)) | (lonely & (influence.cooks_distance > 1))
     influential = []
 
@@ -182,12 +187,6 @@ def _rows(run: Run, inference: Inference, influence: Influence) -> dict[str, lis
         return {"outliers": [outlier]} | ({"influential rows": influential} if influential else {})
     # Finding either kind of odd row forbids an all-clear on the other.
     return {"influential rows": influential} if influential else {"outliers": [], "influential rows": []}
-
-
-def _leverage_of_first_powers(run: Run, inference: Inference, influence: Influence) -> Array:
-    """Higher powers give the ends of any data a leverage near 1, which says nothing about those rows."""
-    linear = inference.exact.without_higher_powers()
-    return influence.leverage if linear is inference.exact else linear.leverage(run.data.train.values)
 
 
 def _collinearity(inference: Inference) -> list[Finding]:

@@ -4,6 +4,7 @@ An expression stands for one or more columns side by side. A term is one column.
 are stacked, so that a format needs a handful of operations on matrices however many terms there are.
 """
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -75,23 +76,29 @@ def width(expression: Expression) -> int:
 def write_columns(terms: Sequence[Expression], inputs: Sequence[Array], out: Array) -> None:
     """Write each term's values into its column of `out`, with no temporary arrays."""
     done: dict[Expression, Array] = {}
-
-    def values(expression: Expression, column: Array) -> Array:
-        if isinstance(expression, Inputs):
-            return inputs[expression.positions[0]]
-        sign, left, [number] = expression.sign, expression.left, expression.right
-        if sign == "^":
-            # One multiplication by an earlier term is many times quicker than taking a power.
-            lower, first = (done.get(Operation("^", left, (power,))) for power in (number - 1, 1))
-            if lower is not None and first is not None:
-                return np.multiply(lower, first, out=column)
-        operand = values(left, column)
-        return operand if number == _NEUTRAL[sign] else UFUNCS[sign](operand, number, out=column)
-
     for term, column in zip(terms, out.T, strict=True):
-        if (result := values(term, column)) is not column:
+        if (result := _values(term, inputs, done, column)) is not column:
             column[:] = result
         done[term] = column
+
+
+def _values(
+    expression: Expression, inputs: Sequence[Array], done: dict[Expression, Array], out: Array
+) -> Array:
+    if isinstance(expression, Inputs):
+        return inputs[expression.positions[0]]
+    sign, left, [number] = expression.sign, expression.left, expression.right
+    if sign == "^":
+        # One multiplication by an earlier term is many times quicker than taking a power.
+        lower, first = (done.get(Operation("^", left, (power,))) for power in (number - 1, 1))
+        if lower is not None and first is not None:
+            return np.multiply(lower, first, out=out)
+    operand = _values(left, inputs, done, out)
+    if number == _NEUTRAL[sign]:
+        return operand
+    if sign == "/" and math.frexp(number)[0] == 0.5:  # for a power of two this is quicker, and no less exact
+        return np.multiply(operand, 1 / number, out=out)
+    return UFUNCS[sign](operand, number, out=out)
 
 
 @dataclass(frozen=True, eq=False)

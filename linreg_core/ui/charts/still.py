@@ -1,4 +1,4 @@
-"""Charts that do not move, as plain descriptions for static/still.js."""
+"""Charts that do not move, as plain descriptions for static/plots/still.js."""
 
 from typing import Any
 

@@ -44,6 +44,7 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # Arrow's own allocator keeps what it has used
     await asyncio.gather(asyncio.to_thread(_warm_up), asyncio.to_thread(assets.contents))
     internals.make_reruns_cheap()
+    internals.keep_last_edits()
     if not st.get_option("server.headless"):
         address = f"http://localhost:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, address)

@@ -3,9 +3,11 @@
 import gc
 import inspect
 from pathlib import Path
+from typing import Any
 
 from streamlit import file_util, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx, script_runner
+from streamlit.runtime.scriptrunner_utils import script_requests
 from streamlit.runtime.state import SessionState
 
 
@@ -26,6 +28,30 @@ def make_reruns_cheap() -> None:
 def stay_offline() -> None:
     """Streamlit asks an outside service for our public address, to print it and to check origins."""
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+def keep_last_edits() -> None:
+    """A request for another page omits the old page's widgets, and replaces a request that still waits.
+
+    So on a busy server, what was typed just before a click on the menu would never arrive.
+    """
+    coalesce = script_requests._coalesce_widget_states
+
+    def with_older_values(old_states: Any, new_states: Any) -> Any:
+        merged: Any = coalesce(old_states, new_states)
+        if old_states and new_states:
+            present = {state.id for state in merged.widgets}
+            merged.widgets.extend(state for state in old_states.widgets if state.id not in present)
+        return merged
+
+    script_requests._coalesce_widget_states = with_older_values
+
+
+def uninterrupted_state() -> SessionState:
+    """`st.session_state` without its check for a newer rerun, which would end this one on the spot."""
+    context = get_script_run_ctx()
+    assert context is not None
+    return context.session_state._state
 
 
 def drop_expired_sessions() -> bool:

@@ -15,9 +15,9 @@ from linreg_core.ui.widgets.components import PAGE_STYLE
 
 def show_app() -> None:
     """A function, because Streamlit keeps this script's globals after the visitor has left."""
+    controls.apply_changes()
     st.set_page_config("Linreg Lab", str(STATIC / "icon.svg"), layout="wide")
     address.open_address()
-    controls.apply_changes()
     space = workspace()
 
     is_bare = st.context.is_embedded or "pages" in space.experiment.view.hidden

@@ -2,14 +2,15 @@
 
 from typing import TypeVar
 
-import streamlit as st
+from linreg_core.ui.server import internals
 
 T = TypeVar("T")
 
 
 def own(kind: type[T]) -> T:
     """This visitor's one instance of `kind`, made when it is first asked for."""
-    if kind.__name__ not in st.session_state:
-        st.session_state[kind.__name__] = kind()
-    instance: T = st.session_state[kind.__name__]
+    state = internals.uninterrupted_state()  # so that an action, once begun, is not cut off halfway
+    if kind.__name__ not in state:
+        state[kind.__name__] = kind()
+    instance: T = state[kind.__name__]
     return instance

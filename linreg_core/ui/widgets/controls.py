@@ -8,6 +8,7 @@ import streamlit as st
 
 from linreg_core.common.declared import declarations
 from linreg_core.common.words import number_text
+from linreg_core.ui.server import internals
 from linreg_core.ui.state.screen import attempt, screen
 
 
@@ -47,10 +48,10 @@ def _default(widget: Callable[..., Any], value: Any, options: dict[str, Any]) ->
 
 
 def apply_changes() -> None:
-    """Unlike an `on_change` callback, this cannot lose a change when a newer rerun interrupts it."""
+    """Comes before any call to Streamlit, each of which may give way to a newer rerun."""
+    state = internals.uninterrupted_state()
     for key, binding in list(screen().bindings.items()):
-        value = st.session_state.get(key, binding.shown)
-        if value != binding.shown:
+        if key in state and (value := state[key]) != binding.shown:
             attempt(binding.apply, value)
             binding.shown, binding.was_moved = value, True
         binding.is_drawn = False
