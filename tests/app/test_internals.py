@@ -6,7 +6,9 @@ from pathlib import Path
 
 import keras
 import streamlit
+from streamlit.proto.WidgetStates_pb2 import WidgetStates
 from streamlit.runtime.scriptrunner import script_runner
+from streamlit.runtime.scriptrunner_utils import script_requests
 
 from linreg_core.ui.server import internals
 
@@ -41,3 +43,14 @@ def test_streamlit_looks_up_its_public_address_only_through_the_function_that_we
     ]
     assert {path.name for path in users} == {"net_util.py", "bootstrap.py", "server_util.py"}
     assert not [path for path in users if "import get_external_ip" in path.read_text(encoding="utf-8")]
+
+
+def test_a_waiting_edit_survives_a_request_for_another_page(monkeypatch):
+    typed, other_page = WidgetStates(), WidgetStates()
+    typed.widgets.add(id="cells", string_value="1 2")
+    monkeypatch.setattr(script_requests, "_coalesce_widget_states", script_requests._coalesce_widget_states)
+    internals.keep_last_edits()
+    requests = script_requests.ScriptRequests()
+    for states in (typed, other_page):
+        requests.request_rerun(script_requests.RerunData(widget_states=states))
+    assert requests.on_scriptrunner_ready().rerun_data.widget_states == typed

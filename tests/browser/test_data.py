@@ -68,6 +68,8 @@ def test_pasted_cells_with_an_ambiguous_column_ask_once(visit):
 def test_cells_in_the_paste_box_are_trained_on_or_refused_but_never_dropped(visit, pause):
     page = visit("/data")
     source(page, "Paste")
+    # On a slow computer the cells are sent a moment after the click that left the box.
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 1 if pause else 4})
     cells, button = page.get_by_label("Cells"), page.get_by_role("button", name="Train on this data")
     cells.fill("a\tb\n")
     button.click(delay=pause)

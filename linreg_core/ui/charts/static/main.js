@@ -5,7 +5,7 @@ import { Editor } from "./components/editor.js";
 import { Player } from "./components/player.js";
 import { StillCharts } from "./components/still.js";
 import { element } from "./platform/elements.js";
-import { keepOneHistoryEntryPerPage } from "./platform/internals.js";
+import { keepOneHistoryEntryPerPage, sendTypingBeforeLeaving } from "./platform/internals.js";
 /** @import { Kind, Payloads, Send } from "./bridge/payloads.js" */
 
 /**
@@ -32,6 +32,7 @@ const ready = Promise.all([
   load(element("link", { rel: "stylesheet", href: new URL("charts.css", import.meta.url).href })),
 ]);
 keepOneHistoryEntryPerPage();
+sendTypingBeforeLeaving();
 
 /** @param {HTMLScriptElement | HTMLLinkElement} node */
 function load(node) {

@@ -72,3 +72,24 @@ export function keepOneHistoryEntryPerPage() {
     else pushState(state, title, url);
   };
 }
+
+/**
+ * Streamlit sends a field's text on a timer after the field is left, but a change of page at once. So a quick
+ * click on the menu would overtake the text, which the next page ignores. Such a click is played again later.
+ */
+export function sendTypingBeforeLeaving() {
+  let isSending = false;
+  addEventListener("change", () => {
+    isSending = true;
+    setTimeout(() => setTimeout(() => (isSending = false)));
+  });
+  /** @param {MouseEvent} event */
+  const postpone = (event) => {
+    const link = event.target instanceof Element ? event.target.closest("a") : null;
+    if (!isSending || !link) return;
+    event.preventDefault();
+    event.stopPropagation();
+    setTimeout(() => link.click());
+  };
+  addEventListener("click", postpone, { capture: true });
+}

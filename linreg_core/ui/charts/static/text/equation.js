@@ -25,9 +25,7 @@ export function equationText({ target, labels, reach, hasIntercept }, numbers, l
     append(at);
     text += `·${labels[at]}`;
   }
-  if (hasIntercept) {
-    if (termCount > limit) text += " + …";
-    append(0);
-  }
+  if (termCount > limit) text += " + …";
+  if (hasIntercept) append(0);
   return `${target} = ${text}`;
 }
