@@ -79,9 +79,12 @@ export function keepOneHistoryEntryPerPage() {
  */
 export function sendTypingBeforeLeaving() {
   let isSending = false;
+  const sent = () => {
+    isSending = false;
+  };
   addEventListener("change", () => {
     isSending = true;
-    setTimeout(() => setTimeout(() => (isSending = false)));
+    setTimeout(() => setTimeout(sent));
   });
   /** @param {MouseEvent} event */
   const postpone = (event) => {
