@@ -26,14 +26,14 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     if "buttons" not in hidden:
         sharing.share_button("compare")
 
-job = current_race()
-is_over, runs = job.is_over, job.runs
-player.show_race(job, race_panel.labels(runs))
+watch = current_race()
+is_over, runs = watch.is_over, watch.runs
+player.show_race(watch, race_panel.labels)
 with st.container():
     if is_over:
         race_panel.show_results(runs)
     else:
-        progress.show_progress(job)
+        progress.show_progress(watch)
 if "optimizer" not in hidden:
     race_panel.show_editor()
 show_notes([verdict.describe_data(runs[0]), *runs[0].notes])

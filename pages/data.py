@@ -2,16 +2,17 @@ import streamlit as st
 
 from linreg_core.experiment.sources import Absent
 from linreg_core.ui.panels.data import column_panel, source_panels
-from linreg_core.ui.panels.shared import uploads
+from linreg_core.ui.panels.shared import obstacle, recent, uploads
 from linreg_core.ui.state.workspace import workspace
 
 sources, data = st.columns([1, 2], gap="large")
 with sources:
     uploads.show_uploader()
     source_panels.show_source()
+    recent.show_recent()
 with data:
     source = workspace().experiment.selection.source
     if isinstance(source, Absent):
-        st.info(source.explanation, icon=":material/upload_file:")
+        obstacle.show_absence(source)
     else:
         column_panel.show_data()

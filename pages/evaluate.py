@@ -6,26 +6,28 @@ from linreg_core.training.run import Run
 from linreg_core.ui.charts import still
 from linreg_core.ui.panels.evaluate import predict_panel, statistics_panel
 from linreg_core.ui.panels.shared import obstacle, verdict
-from linreg_core.ui.server.capacity import HEAVY_BYTES
-from linreg_core.ui.state.results import remember
+from linreg_core.ui.server.capacity import Effort
+from linreg_core.ui.state.results import shared
 from linreg_core.ui.widgets.components import mount
 from linreg_core.ui.widgets.text import show_notes
+
+BYTES_A_ROW, SECONDS_A_CELL = 100, 5e-8
 
 
 def analyse(run: Run) -> tuple[Evaluation, bytes, bytes | None]:
     evaluation = evaluate(run)
-    _ = evaluation.metrics, evaluation.findings  # computed now, in this visitor's turn
-    bands = still.bands(evaluation)
-    return (
-        evaluation,
-        still.packed(*still.diagnostics(evaluation)),
-        still.packed(bands) if bands else None,
-    )
+    diagnostics, bands = still.packed(*still.diagnostics(evaluation)), still.bands(evaluation)
+    evaluation.keep_only_summaries()
+    return evaluation, diagnostics, still.packed(bands) if bands else None
 
 
 def show_evaluation(run: Run) -> Evaluation:
-    heavy = "Evaluating" if 8 * len(run.data.train) * run.problem.size > HEAVY_BYTES else None
-    evaluation, diagnostics, bands = remember("evaluation", run, lambda: analyse(run), heavy)
+    effort = Effort(
+        "Evaluating",
+        BYTES_A_ROW * len(run.data.all_rows),
+        len(run.data.train) * run.problem.size * SECONDS_A_CELL,
+    )
+    evaluation, diagnostics, bands = shared("evaluation", run, lambda: analyse(run), effort)
     scores, findings = st.columns(2, gap="large")
     with scores:
         st.subheader("How good is the fit?", anchor=False)

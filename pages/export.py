@@ -6,9 +6,9 @@ from linreg_core.formats import FORMATS, check, snippet
 from linreg_core.formats.formula import cell_of
 from linreg_core.formats.shared.graph import graph_as_dot
 from linreg_core.ui.panels.shared import verdict
-from linreg_core.ui.state.results import remember
+from linreg_core.ui.state.results import shared
 from linreg_core.ui.widgets.components import copy_button
-from linreg_core.ui.widgets.downloads import download_button
+from linreg_core.ui.widgets.downloads import export_button
 from linreg_core.ui.widgets.text import plain, show_notes, show_table
 
 if run := verdict.finished_run():
@@ -33,7 +33,7 @@ if run := verdict.finished_run():
         except InputError as error:
             st.error(plain(error), icon=":material/block:")
         else:
-            download_button(f"Download {chosen.label}", run, name, type="primary")
+            export_button(f"Download {chosen.label}", run, name, type="primary")
             st.code(code := snippet(run, name), chosen.language, wrap_lines=True)
             copy_button("Copy", code)
         if chosen.language == "text":
@@ -54,4 +54,4 @@ if run and has_model:
         "The TensorFlow operations that turn raw inputs into a prediction. Scaling and powers are inside "
         "the model."
     )
-    st.graphviz_chart(remember("graph", basis, lambda: graph_as_dot(model)))
+    st.graphviz_chart(shared("graph", basis, lambda: graph_as_dot(model)))

@@ -1,5 +1,6 @@
 import streamlit as st
 
+from linreg_core.experiment.history import Work
 from linreg_core.experiment.lessons import LESSONS
 from linreg_core.ui.server import navigation
 from linreg_core.ui.state.workspace import workspace
@@ -16,6 +17,6 @@ for first in range(0, len(lessons), 4):
                 st.caption(f"Try: {lesson.try_this}")
             with st.container(horizontal=True):
                 if st.button("Open", key=f"lesson.{key}", type="primary"):
-                    workspace().visit(lesson.experiment, lesson)
+                    workspace().open(Work(lesson.experiment, key))
                     st.switch_page(navigation.page(lesson.page))
                 st.popover("Explain", key=f"explain.{key}").markdown(lesson.explanation, width=420)

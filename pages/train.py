@@ -9,17 +9,17 @@ from linreg_core.ui.widgets.downloads import model_button
 from linreg_core.ui.widgets.text import show_notes
 
 settings_panel.show_controls()
-job = current_job()
-is_over = job.is_over  # read once: a long job may end while the page is being drawn
-run = job.runs[0]
+watch = current_job()
+is_over = watch.is_over  # read once: a long job may end while the page is being drawn
+run = watch.runs[0]
 has_model = is_over and run.outcome.status != "diverged"
-player.show_run(job)
+player.show_run(watch)
 
 with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
     if is_over:
         verdict.show_verdict(run)
     else:
-        progress.show_progress(job)
+        progress.show_progress(watch)
     if "buttons" not in workspace().experiment.view.hidden:
         if has_model:
             model_button(run)

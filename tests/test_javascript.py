@@ -101,7 +101,11 @@ def mounts_on(page, experiment, press=None):
 @pytest.fixture(scope="module")
 def mounts():
     shown = [mount for page, experiment in VISITS for mount in mounts_on(page, experiment)]
-    return shown + mounts_on("train", Experiment(), press="Share")
+    return (
+        shown
+        + mounts_on("train", Experiment(), press="Share")
+        + mounts_on("train", Experiment(), press="Download model")
+    )
 
 
 def disagreements(mounts, declarations=DECLARATIONS):
@@ -173,7 +177,7 @@ def test_both_sides_write_every_epochs_equation_alike(experiment):
       const { epochs, writing, model } = unpack(Buffer.from(data, "base64"));
       return model.numbers.map((numbers, frame) => [epochs[frame], equationText(writing, numbers)]);
     }"""
-    [written] = in_javascript(write, [[mounts_on("train", experiment)[-1]["data"]]])
+    [written] = in_javascript(write, [[mounts_on("train", experiment)[0]["data"]]])
     selection = experiment.selection
     run = lr.train(selection.dataset(selection.source.frame()), experiment.settings)
     assert written == [[epoch, run.model_at(epoch).equation()] for epoch in range(run.epochs + 1)]

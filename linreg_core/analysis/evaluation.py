@@ -92,6 +92,12 @@ class Evaluation:
     def findings(self) -> list[Finding]:
         return self.diagnosis.findings
 
+    def keep_only_summaries(self) -> None:
+        """Work out the metrics and findings now, and free the arrays that have a value for each row."""
+        _ = self.metrics, self.diagnosis
+        for name in ("residuals", "influence"):
+            vars(self).pop(name, None)
+
     def predict(self, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
         """Predictions of the trained model, with intervals if it is the least-squares fit.
 

@@ -10,6 +10,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from linreg_core.common.errors import InputError
@@ -101,11 +102,15 @@ def _fields(kind: Any) -> dict[str, tuple[dataclasses.Field[Any], Any]]:
 
 
 def _read(hint: Any, value: Any) -> Any:
+    if isinstance(hint, UnionType) and NoneType in get_args(hint):
+        return None if value is None else _read(get_args(hint)[0], value)
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         return build(hint, value)
     if get_origin(hint) is tuple:
         expect(isinstance(value, list))
         return tuple(_read(get_args(hint)[0], each) for each in value)
+    if get_origin(hint) is dict:
+        expect(isinstance(value, dict))
     if hint in (str, bool, int, float):
         expect(type(value) is hint or (hint, type(value)) == (float, int))
     return tuple(_read(Any, each) for each in value) if isinstance(value, list) else value

@@ -66,6 +66,11 @@ class Recipe:
         validate(self)
 
     @property
+    def size(self) -> int:
+        """The bytes of its table."""
+        return 8 * self.points * (self.features + 1)
+
+    @property
     def feature_names(self) -> list[str]:
         return ["x"] if self.features == 1 else [f"x{number + 1}" for number in range(self.features)]
 

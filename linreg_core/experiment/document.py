@@ -1,6 +1,7 @@
 """An experiment as versioned JSON. Files and links hold this same document."""
 
 import json
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,12 @@ import pandas as pd
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from linreg_core.common.stored import build, expect, fields_of, parse, reading
+from linreg_core.common.words import count, joined
 from linreg_core.data.features import kind_of
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading import Table
 from linreg_core.experiment.experiment import Experiment, Selection
-from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload
+from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload, title_of
 
 FORMAT, VERSION = "Linreg Lab experiment", 1
 
@@ -23,14 +25,19 @@ _WHOLE_TABLE_CELLS = 1_000_000  # a larger table is saved without its unused col
 _MAX_CELLS = 4_000_000  # about what fits in a file that can be opened again
 
 
-def to_json(experiment: Experiment, unused_columns: bool) -> bytes:
+def to_document(experiment: Experiment, unused_columns: bool = True) -> dict[str, Any]:
     selection = experiment.selection
     rest = fields_of(
         experiment, selection=fields_of(selection, source=_write_source(selection, unused_columns))
     )
     # The selection's fields stand at the top level, beside the experiment's others.
-    document = {"format": FORMAT, "version": VERSION, **rest.pop("selection"), **rest}
-    return json.dumps(document, separators=(",", ":"), allow_nan=False).encode()
+    return {"format": FORMAT, "version": VERSION, **rest.pop("selection"), **rest}
+
+
+def to_json(experiment: Experiment, unused_columns: bool) -> bytes:
+    return json.dumps(
+        to_document(experiment, unused_columns), separators=(",", ":"), allow_nan=False
+    ).encode()
 
 
 def from_json(content: bytes) -> Experiment:
@@ -44,7 +51,8 @@ def from_json(content: bytes) -> Experiment:
 
 def save_experiment(experiment: Experiment) -> bytes:
     check_savable(experiment)
-    content = to_json(experiment, unused_columns=True)
+    # Hiding controls is for those who get a link. It would lock a file's own author out.
+    content = to_json(replace(experiment, view=replace(experiment.view, hidden=())), unused_columns=True)
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"The experiment file would pass the limit of {MAX_FILE_BYTES // 2**20} MB.")
     return content
@@ -53,12 +61,39 @@ def save_experiment(experiment: Experiment) -> bytes:
 def check_savable(experiment: Experiment) -> None:
     source = experiment.selection.source
     if isinstance(source, Upload):
+        for name in (experiment.selection.target, *experiment.selection.features):
+            if name in source.table.questions:
+                raise InputError(
+                    f'"{name}" can still be read in two ways. Answer its question on Data first.'
+                )
         values = len(source.table.frame) * (1.5 + len(experiment.selection.features))
         if values > _MAX_CELLS:
             raise InputError(
                 f"This data is too large for an experiment file, whose limit is {MAX_FILE_BYTES // 2**20} "
                 "MB. Send the link together with the data file instead."
             )
+
+
+def omissions(selection: Selection) -> list[str]:
+    """Sentences on the columns that an experiment file leaves out."""
+    if not isinstance(selection.source, Upload):
+        return []
+    table, notes = selection.source.table, []
+    if table.questions:
+        names = joined([f'"{name}"' for name in table.questions])
+        notes.append(f"The experiment file leaves out {names}, whose reading is not settled.")
+    if unused := table.frame.shape[1] - len(_saved_columns(selection, table, True)) - len(table.questions):
+        notes.append(
+            f"The table is large, so the experiment file leaves out {count(unused, 'unused column')}."
+        )
+    return notes
+
+
+def _saved_columns(selection: Selection, table: Table, unused_columns: bool) -> list[str]:
+    is_whole = unused_columns and table.frame.size <= _WHOLE_TABLE_CELLS
+    wanted = table.frame.columns if is_whole else (selection.target, *selection.features)
+    # An unsettled column stays out: opened without its question, it would be misread in silence.
+    return [name for name in table.frame if name in wanted and name not in table.questions]
 
 
 def open_experiment(content: bytes) -> Experiment:
@@ -74,19 +109,14 @@ def _write_source(selection: Selection, unused_columns: bool) -> dict[str, Any]:
             **fields_of(source),
         }
     table = source.table
-    whole = unused_columns and table.frame.size <= _WHOLE_TABLE_CELLS
-    # An unsettled column stays out: opened without its question, it would be misread in silence.
-    names = [
-        n
-        for n in table.frame
-        if (whole or n in (selection.target, *selection.features)) and n not in table.questions
-    ]
+    names = _saved_columns(selection, table, unused_columns)
     return {
         "kind": "table",
-        "name": source.name,
+        "name": title_of(source),
         "pasted": source.pasted,
         "row_steps": np.diff(table.source_rows, prepend=0).tolist(),
         "columns": [_write_column(name, table.frame[name]) for name in names],
+        **({"notes": notes} if unused_columns and (notes := omissions(selection)) else {}),
     }
 
 
@@ -101,8 +131,6 @@ def _read_source(fields: dict[str, Any]) -> Source:
     kind = fields.pop("kind")
     if kind != "table":
         source: Source = build(_KINDS[kind], fields)
-        if isinstance(source, Absent):
-            expect(all(0 <= at < source.width for at in source.columns))
         return source
     row_numbers, columns = np.cumsum(np.array(fields["row_steps"], np.int64)), fields["columns"]
     if len(row_numbers) > MAX_ROWS or len(columns) > MAX_COLUMNS:
@@ -110,8 +138,9 @@ def _read_source(fields: dict[str, Any]) -> Source:
     expect(all(isinstance(c["name"], str) and len(c["values"]) == len(row_numbers) for c in columns))
     frame = pd.DataFrame({c["name"]: pd.Series(c["values"], dtype=_DTYPES[c["type"]]) for c in columns})
     expect(isinstance(fields["name"], str) and 0 < len(frame.columns) == len(columns))
+    notes = [str(note) for note in fields.get("notes", [])]
     return Upload(
         fields["name"],
-        Table(frame, notes=[], source_rows=row_numbers, questions={}),
+        Table(frame, notes, source_rows=row_numbers, questions={}),
         pasted=bool(fields["pasted"]),
     )

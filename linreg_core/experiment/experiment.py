@@ -8,11 +8,12 @@ import pandas as pd
 from linreg_core.analysis.comparison import check_race_size
 from linreg_core.common.declared import declare, declared_as_in, validate
 from linreg_core.common.limits import MAX_TERMS
+from linreg_core.common.words import count
 from linreg_core.data.dataset import Dataset, Preparation
 from linreg_core.data.generator import Recipe
 from linreg_core.data.overview import suggest_columns
 from linreg_core.data.samples import sample_info
-from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload
+from linreg_core.experiment.sources import Points, Sample, Source, Upload
 from linreg_core.training.settings import Settings
 
 HIDEABLE = {
@@ -53,14 +54,17 @@ class Selection:
     @classmethod
     def _of_upload(cls, upload: Upload, earlier: "Selection | None") -> "Selection":
         names = list(upload.table.frame.columns)
-        if earlier and isinstance(earlier.source, Absent):
-            if earlier.source.columns and earlier.source.width == len(names):
-                target, *features = (names[position] for position in earlier.source.columns)
-                return cls(upload, target, tuple(features), earlier.preparation)
-        elif earlier and earlier.features and {earlier.target, *earlier.features} <= set(names):
+        if earlier and earlier.features and {earlier.target, *earlier.features} <= set(names):
             return replace(earlier, source=upload)
         target, feature = suggest_columns(upload.table.frame, tuple(upload.table.questions))
         return cls(upload, target, (feature,))
+
+    @property
+    def description(self) -> str:
+        features = (
+            ", ".join(self.features) if len(self.features) <= 3 else count(len(self.features), "feature")
+        )
+        return f"{self.target} from {features}"
 
     def dataset(self, frame: pd.DataFrame) -> Dataset:
         return Dataset(frame, self.target, self.features, **vars(self.preparation))

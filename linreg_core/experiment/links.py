@@ -11,6 +11,7 @@ from linreg_core.common.stored import expect, public_part, reading, require_vers
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.document import VERSION, from_json, to_json
 from linreg_core.experiment.experiment import Experiment
+from linreg_core.experiment.outline import in_outline
 from linreg_core.experiment.sources import Absent, Upload, is_private
 
 _MAX_DOCUMENT_BYTES = 500_000
@@ -40,9 +41,9 @@ _DICTIONARY = (
 
 def to_query(experiment: Experiment, include_private: bool = False) -> dict[str, str]:
     """Private data goes in only when asked for. Data that stays out, or does not fit, is marked absent."""
-    private = is_private(experiment.selection.source)
-    query = _whole(experiment) if include_private or not private else None
-    query = query or _whole(_without_data(experiment, too_large=not private))
+    source = experiment.selection.source
+    is_wanted = not isinstance(source, Absent) and (include_private or not is_private(source))
+    query = (_whole(experiment) if is_wanted else None) or _whole(_without_data(experiment))
     if query is None:
         raise InputError("These settings are too long for a link. Save an experiment file instead.")
     return query
@@ -87,12 +88,17 @@ def _as_text(packed: bytes) -> str:
     return base64.urlsafe_b64encode(packed).decode().rstrip("=")
 
 
-def _without_data(experiment: Experiment, too_large: bool) -> Experiment:
-    selection, absent = experiment.selection, Absent(too_large=too_large)
-    if isinstance(selection.source, Upload):
-        names = selection.source.table.frame.columns
-        positions = names.get_indexer([selection.target, *selection.features])
-        absent = Absent(tuple(positions.tolist()) if positions.min() >= 0 else (), len(names))
+def _without_data(experiment: Experiment) -> Experiment:
+    selection = experiment.selection
+    match selection.source:
+        case Upload():
+            absent = in_outline(selection)
+        case Absent():
+            absent = selection.source
+        case source:
+            absent = Absent(too_large=not is_private(source), edited=is_private(source))
+    if not isinstance(experiment.settings.start, str):
+        absent = replace(absent, start_left_out=True)
     # The names of the columns stay out too, and so does a hand-set start, which is a line through the data.
     public = public_part(replace(experiment, selection=replace(selection, source=Recipe())))
     return replace(public, selection=replace(public.selection, source=absent, target="", features=()))

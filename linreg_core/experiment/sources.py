@@ -1,6 +1,7 @@
 """Where an experiment's data comes from. Each source has a `frame()` whose index numbers its rows."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_DRAWN_POINTS
+from linreg_core.common.stored import added, expect
 from linreg_core.common.words import count
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.features import as_dates, as_numbers, kind_of
@@ -29,7 +31,7 @@ class Sample:
 
 @dataclass(frozen=True)
 class Points:
-    """Drawn or edited by hand. `private` if they began as an upload."""
+    """Drawn or edited by hand. `private` if they began as an upload, or any was typed."""
 
     x: tuple[float, ...] = ()
     y: tuple[float, ...] = ()
@@ -55,12 +57,12 @@ class Points:
         dated = as_dates(x) if self.x_is_date else x
         return pd.DataFrame({self.x_name: dated, self.y_name: np.array(self.y, float)})
 
-    def with_table(self, frame: pd.DataFrame) -> "Points":
+    def with_table(self, frame: pd.DataFrame, private: bool) -> "Points":
         """These points replaced by the complete rows of an edited `frame()`."""
         complete = frame.dropna()
         x = as_numbers(complete[self.x_name], "date" if self.x_is_date else "number")
         y = as_numbers(complete[self.y_name], "number")
-        return Points(tuple(x), tuple(y), self.x_name, self.y_name, self.x_is_date, self.private)
+        return Points(tuple(x), tuple(y), self.x_name, self.y_name, self.x_is_date, private)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +82,25 @@ class Upload:
     def frame(self) -> pd.DataFrame:
         return self.table.frame.set_axis(self.table.source_rows)
 
+    @cached_property
+    def size(self) -> int:
+        """Its bytes in memory."""
+        return len(self.content or b"") + int(self.table.frame.memory_usage().sum())
+
+
+@dataclass(frozen=True)
+class Outline:
+    """How to read a file again and know it, without any of its names or values. See `outline.py`.
+
+    `ranks` and `column_readings` are for the target and then each feature.
+    """
+
+    ranks: tuple[int, ...]  # among the headings in sorted order
+    header_check: int
+    fingerprint: str
+    reading: dict[str, Any]
+    column_readings: tuple[dict[str, Any], ...]
+
 
 @dataclass(frozen=True)
 class Absent:
@@ -88,14 +109,29 @@ class Absent:
     columns: tuple[int, ...] = ()
     width: int = 0
     too_large: bool = False  # left out for its size, not for privacy
+    outline: Outline | None = added(None)
+    edited: bool = added(False)  # it was points typed or edited by hand, and not a file as it stands
+    start_left_out: bool = added(False)
+
+    def __post_init__(self) -> None:
+        ranks, readings = (
+            (self.outline.ranks, self.outline.column_readings) if self.outline else (self.columns,) * 2
+        )
+        expect(len(ranks) == len(readings) == len(self.columns))
+        expect(all(0 <= at < self.width for at in (*self.columns, *ranks)))
 
     @property
     def explanation(self) -> str:
         if self.too_large:
             return "This link's points were too many to fit in it. Open the saved experiment file."
+        if self.edited:
+            return (
+                "This experiment was made with points that were typed or edited by hand, which links leave "
+                "out. Open the saved experiment file."
+            )
         return (
-            "This experiment was made with an uploaded file or pasted cells, which links and reloads do not "
-            "keep. Add that file, or the saved experiment file, to go on with the same settings."
+            "This experiment was made with an uploaded file or pasted cells, which links leave out. Add that "
+            "file, or the saved experiment file, to go on with the same settings."
         )
 
     def frame(self) -> pd.DataFrame:
@@ -124,8 +160,8 @@ def title_of(source: Source) -> str:
         case Points():
             return count(len(source.x), "edited point" if source.private else "drawn point")
         case Upload():
-            return source.name
-    return "No data"
+            return source.name + f", sheet {source.table.sheet}" * (len(source.table.sheets) > 1)
+    return "A link without its data"
 
 
 def can_edit(data: Dataset) -> bool:
@@ -139,6 +175,6 @@ def as_points(source: Source, data: Dataset) -> Points:
     frame = data.frame[[x_name, y_name]].replace([np.inf, -np.inf], np.nan)
     if isinstance(source, Recipe):  # seventeen random digits a value would not fit in a link
         frame = frame.apply(lambda column: column.round(3 - int(np.floor(np.log10(np.ptp(column) or 1)))))
-    return Points((), (), x_name, y_name, kind_of(frame[x_name]) == "date", is_private(source)).with_table(
-        frame
+    return Points((), (), x_name, y_name, kind_of(frame[x_name]) == "date").with_table(
+        frame, is_private(source)
     )

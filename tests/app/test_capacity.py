@@ -9,11 +9,15 @@ import numpy as np
 import pytest
 
 import linreg_core as lr
+from linreg_core.analysis import evaluation
 from linreg_core.data.generator import Recipe
-from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.experiment.experiment import Experiment, Racer, Selection
+from linreg_core.experiment.sources import Sample
+from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.ui.charts.scene import thin
+from linreg_core.ui.panels.compare import sweep_panel
 from linreg_core.ui.server import jobs
-from linreg_core.ui.server.capacity import QUEUE, Budget, Queue
+from linreg_core.ui.server.capacity import BUDGET, LONG_QUEUE, Budget, Effort, Queue, Result
 from tests.support.server import Server
 from tests.support.visitor import Visitor
 
@@ -59,20 +63,82 @@ def test_a_long_job_gives_the_same_run_as_the_library():
     settings = lr.Settings(learning_rate=0.001, epochs=100, batch_size=1)
     job = jobs.Job(DATA, [settings])
     assert not job.is_over
-    wait_for(lambda: job.watch() or job.is_over)
+    wait_for(lambda: job.keep_going(1) or job.is_over)
     np.testing.assert_array_equal(job.runs[0].loss, lr.train(DATA, settings).loss)
 
 
 def test_a_job_that_nobody_watches_pauses_and_is_freed(monkeypatch):
     monkeypatch.setattr(jobs, "_UNWATCHED_SECONDS", 0.3)
     job = jobs.Job(DATA, [LONG])
-    wait_for(lambda watched=job: watched.watch() or watched.progress > 0)
+    wait_for(lambda watched=job: watched.keep_going(1) or watched.progress > 0)
     job._thread.join(30)
-    assert not job._thread.is_alive() and not job.is_over and not len(QUEUE)
+    assert not job._thread.is_alive() and not job.is_over and not len(job.queue)
     alive = weakref.ref(job)
     del job
     gc.collect()
     assert alive() is None
+
+
+def test_one_visitors_stop_ends_a_shared_job_for_nobody_else():
+    job = jobs.Job(DATA, [lr.Settings(learning_rate=0.001, epochs=300, batch_size=1)])
+    first, second = jobs.Watch(job), jobs.Watch(job)
+    wait_for(lambda: first.keep_going() or job.progress > 0)
+    first.stop()
+    wait_for(lambda: second.keep_going() or second.is_over)
+    assert first.runs[0].outcome.status == "stopped" and first.runs[0].epochs < second.runs[0].epochs == 300
+
+
+def test_a_class_on_one_link_shares_its_race_and_evaluation(open_app, monkeypatch):
+    racers = tuple(Racer(name, 0.01) for name in OPTIMIZERS)
+    experiment = Experiment(Selection.of(Recipe(features=3)), lr.Settings(epochs=2_000), racers)
+    first = [open_app(experiment, page) for page in ("compare", "evaluate")]
+    held = BUDGET.used
+    for name in ("Training", "untrained"):
+        monkeypatch.setattr(jobs, name, None)
+    monkeypatch.setattr(sweep_panel, "sweep", None)
+    monkeypatch.setattr(evaluation, "Inference", None)
+    others = [open_app(experiment, page) for page in ("compare", "evaluate")]
+    assert not [app.exception for app in first + others if app.exception] and BUDGET.used <= held
+
+
+def test_light_work_does_not_wait_behind_heavy_work(open_app):
+    with LONG_QUEUE.turn():
+        for page in ("compare", "evaluate", "data"):
+            app = open_app(Experiment(Selection.of(Sample("longley")), lr.Settings(batch_size=4)), page)
+            assert not app.exception and not app.error
+
+
+def test_working_memory_is_counted_while_it_is_needed(monkeypatch):
+    before, result = BUDGET.used, Result()
+    assert result.get(
+        lambda: bytes(BUDGET.used - before), Effort(size=20_000_000)
+    ) and BUDGET.used - before == len(result.value)
+    monkeypatch.setenv("LINREG_MAX_DATA_MB", "30")
+    with pytest.raises(lr.InputError, match="limit of 30 MB"):
+        Result().get(bytes, Effort(size=20_000_000))
+
+
+def test_stalled_uploads_and_many_dropped_connections_cost_the_others_nothing():
+    async def scene(port):
+        visitors = [await Visitor(port).__aenter__() for _ in range(135)]
+        for visitor in visitors:
+            visitor.page = "lessons"
+            await visitor.rerun()
+        stalled = [await visitor.begin_upload(50_000_000) for visitor in visitors[:5]]
+        visitors[5].page = "data"
+        await visitors[5].rerun()
+        await visitors[5].upload("large.csv", lr.generate(200_000).to_csv(index=False).encode())
+        assert any("200,000 rows" in text for text in visitors[5].texts)
+        for connection in stalled:
+            connection.close()
+        for visitor in visitors:
+            await visitor.socket.close()
+        async with Visitor(port, resume=visitors[0].session) as back:
+            await back.rerun()
+            assert back.session == visitors[0].session
+
+    with Server() as server:
+        asyncio.run(scene(server.port))
 
 
 def test_a_run_of_many_minutes_asks_first(open_app):

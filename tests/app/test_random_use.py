@@ -76,7 +76,13 @@ def act(app, choose):
 
 
 CHOICES = {
-    "source": lambda space: ["generate", "sample", "draw", "paste", *{"file"} & set(space.shelves)],
+    "source": lambda space: [
+        "generate",
+        "sample",
+        "draw",
+        "paste",
+        *["file"] * bool(space.history.on_shelf("file")),
+    ],
     "sample": lambda _: list(SAMPLES),
     "target": lambda space: list(space.experiment.selection.source.frame()),
     "override.header_row": lambda _: ["auto", 0, 2, 50],
@@ -87,10 +93,10 @@ CHOICES = {
 @pytest.mark.parametrize("seed", range(12))
 def test_random_use(open_app, monkeypatch, seed):
     shown, show_run = [], player.show_run
-    monkeypatch.setattr(player, "show_run", lambda job: shown.append(job.runs[0]) or show_run(job))
+    monkeypatch.setattr(player, "show_run", lambda watch: shown.append(watch.runs[0]) or show_run(watch))
     sources = [Recipe(), Upload.read("messy.csv", MESSY, {}), Points((1, 2, 4), (1, 3, 2))]
     app, choose, checked = open_app(), random.Random(seed), 0
-    app.session_state.Workspace.select(Selection.of(sources[seed % 3]))
+    app.session_state.Workspace.bring(Selection.of(sources[seed % 3]))
     app.run()
     for _ in range(70):
         shown.clear()

@@ -110,10 +110,10 @@ def test_an_upload_stays_with_its_visitor(visit, server):
         archive = zipfile.ZipFile(BytesIO(download(page, "Download model")))
         assert json.loads(archive.read("columns.json"))["output"] == target
 
-    owner.reload()
-    expect(owner.get_by_text("Add that file")).to_be_visible()
-    upload(owner, "experiment.json", saved)
-    assert final_equation(owner) == PAYROLL_FIT
+    other_tab = visit(owner.url)
+    expect(other_tab.get_by_text("Add that file")).to_be_visible()
+    upload(other_tab, "experiment.json", saved)
+    assert final_equation(other_tab) == PAYROLL_FIT
     assert not re.search("payroll|salary|31415", server.log)
     assert not [path for path in server.temporary.rglob("*") if path.is_file()]
 

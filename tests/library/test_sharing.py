@@ -14,7 +14,7 @@ from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
 from linreg_core.data.samples import SAMPLES
 from linreg_core.experiment import links
-from linreg_core.experiment.document import open_experiment, save_experiment
+from linreg_core.experiment.document import omissions, open_experiment, save_experiment
 from linreg_core.experiment.experiment import Experiment, Racer, Selection, View
 from linreg_core.experiment.lessons import LESSONS
 from linreg_core.experiment.sources import Absent, Points, Upload, as_points, numbered_frame
@@ -62,7 +62,8 @@ def inside(query):
 )
 def test_links_and_files_reproduce_the_experiment(experiment):
     assert links.from_query(links.to_query(experiment)) == experiment
-    assert open_experiment(save_experiment(experiment)) == experiment
+    nothing_hidden = replace(experiment, view=replace(experiment.view, hidden=()))
+    assert open_experiment(save_experiment(experiment)) == nothing_hidden
 
 
 def test_a_link_states_even_the_default_settings():
@@ -101,14 +102,18 @@ def test_an_upload_stays_out_of_links_even_after_editing():
             word for word in ("payroll", "salary", '"age"', "51234", "123.0") if word in inside(query)
         ]
         assert isinstance(links.from_query(query).selection.source, Absent)
-        with pytest.raises(lr.InputError, match="Add that file"):
+        with pytest.raises(lr.InputError, match="links leave out"):
             train(links.from_query(query))
 
 
-def test_adding_the_file_again_restores_the_columns():
-    opened = links.from_query(links.to_query(with_upload()))
-    selection = Selection.of(with_upload().selection.source, opened.selection)
-    assert (selection.target, selection.features, opened.settings.epochs) == ("salary", ("age",), 77)
+def test_a_file_says_which_unsettled_column_it_leaves_out_and_never_lacks_a_chosen_one():
+    experiment = with_upload(b"age\tsalary\tbonus\n30\t5\t1,200\n41\t7\t2,400\n55\t8\t3,100\n")
+    [said] = omissions(experiment.selection)
+    assert '"bonus"' in said and open_experiment(
+        save_experiment(experiment)
+    ).selection.source.table.notes == [said]
+    with pytest.raises(lr.InputError, match="two ways"):
+        save_experiment(replace(experiment, selection=replace(experiment.selection, features=("bonus",))))
 
 
 def test_on_request_a_small_upload_travels_without_its_unused_columns():

@@ -2,6 +2,7 @@
 
 import asyncio
 import http.client
+import re
 import time
 import uuid
 
@@ -13,13 +14,19 @@ _PATIENCE = 60
 
 
 class Visitor:
-    def __init__(self, port, query=""):
+    def __init__(self, port, query="", resume=None):
         self.port, self.query, self.page = port, query, ""
+        self.protocols = ["streamlit", "none", resume] if resume else None  # as a browser that reconnects
+        self.downloads = []
         self.widgets, self.timers, self.texts, self.errors = {}, {}, [], []
 
     async def __aenter__(self):
         self.socket = await websockets.connect(
-            f"ws://127.0.0.1:{self.port}/_stcore/stream", max_size=None, proxy=None, open_timeout=_PATIENCE
+            f"ws://127.0.0.1:{self.port}/_stcore/stream",
+            subprotocols=self.protocols,
+            max_size=None,
+            proxy=None,
+            open_timeout=_PATIENCE,
         )
         return self
 
@@ -55,12 +62,14 @@ class Visitor:
         return await self.rerun(move)
 
     async def choose(self, label, notch):
-        box = self.widgets[label]
+        options = self.widgets[label].options
+        return await self.pick(label, options[int(notch * len(options))])
 
-        def pick(widget):
-            widget.id, widget.string_value = box.id, box.options[int(notch * len(box.options))]
+    async def pick(self, label, option):
+        def select(widget):
+            widget.id, widget.string_value = self.widgets[label].id, option
 
-        return await self.rerun(pick)
+        return await self.rerun(select)
 
     async def tick(self):
         """What the browser's timer does while a long run is on screen."""
@@ -68,14 +77,40 @@ class Visitor:
         await asyncio.sleep(min(self.timers[fragment], 1))
         return await self.rerun(fragment=fragment)
 
-    async def upload(self, name, content):
+    async def press(self, label):
+        def click(widget):
+            widget.id, widget.trigger_value = self.widgets[label].id, True
+
+        return await self.rerun(click)
+
+    async def download(self, label):
+        """The status and the size of what a download button gives."""
+
+        def fetch():
+            connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=5 * _PATIENCE)
+            connection.request("GET", "/" + self.downloads.pop())
+            response = connection.getresponse()
+            return response.status, sum(map(len, iter(lambda: response.read(2**20), b"")))
+
+        await self.press(label)
+        return await asyncio.to_thread(fetch)
+
+    async def begin_upload(self, size):
+        """An upload that sends its first bytes and no more, as from a laptop whose lid has closed."""
+        urls = await self._upload_urls("stalled.csv")
+        return await asyncio.to_thread(self._send, urls.upload_url, "stalled.csv", b"x,y\n", size)
+
+    async def _upload_urls(self, name):
         request = BackMsg()
         request.file_urls_request.request_id, request.file_urls_request.session_id = "upload", self.session
         request.file_urls_request.file_names.append(name)
         await self.socket.send(request.SerializeToString())
         while not (message := await self._receive()).HasField("file_urls_response"):
             pass
-        urls = message.file_urls_response.file_urls[0]
+        return message.file_urls_response.file_urls[0]
+
+    async def upload(self, name, content):
+        urls = await self._upload_urls(name)
         await asyncio.to_thread(self._put, urls.upload_url, name, content)
 
         def attach(widget):
@@ -86,18 +121,24 @@ class Visitor:
 
         return await self.rerun(attach)
 
-    def _put(self, path, name, content):
+    def _send(self, path, name, content, size=None):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=_PATIENCE)
         connection.request("GET", "/_stcore/health")
         (health := connection.getresponse()).read()
         cookie, boundary = health.getheader("set-cookie").split(";")[0], uuid.uuid4().hex
         head = f'--{boundary}\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
         headers = {
+            **({"Content-Length": str(size)} if size else {}),
             "Cookie": cookie,
             "X-Xsrftoken": cookie.partition("=")[2],
             "Content-Type": f"multipart/form-data; boundary={boundary}",
         }
-        connection.request("PUT", path, head.encode() + content + f"\r\n--{boundary}--\r\n".encode(), headers)
+        end = "" if size else f"\r\n--{boundary}--\r\n"
+        connection.request("PUT", path, head.encode() + content + end.encode(), headers)
+        return connection
+
+    def _put(self, path, name, content):
+        connection = self._send(path, name, content)
         if (status := connection.getresponse().status) >= 300:
             self.errors.append(f"upload refused with {status}")
         connection.close()
@@ -113,8 +154,12 @@ class Visitor:
                 self.timers[message.auto_rerun.fragment_id] = message.auto_rerun.interval
             case "delta" if kind := message.delta.new_element.WhichOneof("type"):
                 element = getattr(message.delta.new_element, kind)
-                if kind in ("slider", "selectbox", "file_uploader"):
+                if kind in ("slider", "selectbox", "file_uploader", "button", "radio"):
                     self.widgets[element.label] = element
+                if kind == "bidi_component":
+                    self.downloads += map(
+                        bytes.decode, re.findall(rb"linreg-download/[\w-]+", element.bytes[:300])
+                    )
                 self.texts.append(getattr(element, "text" if kind == "progress" else "body", ""))
                 if kind == "exception" or "Something went wrong" in self.texts[-1]:
                     self.errors.append(str(element))

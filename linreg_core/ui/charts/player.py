@@ -1,43 +1,48 @@
 """Mounts the player and acts on what the visitor does in it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from linreg_core.experiment.experiment import View
 from linreg_core.model.model import line_through
+from linreg_core.training.run import Run
 from linreg_core.ui.charts import playback
 from linreg_core.ui.charts.scene import scene_of
-from linreg_core.ui.server.jobs import Job
-from linreg_core.ui.state.results import current_data, current_job, current_race, remember
+from linreg_core.ui.server.capacity import Effort
+from linreg_core.ui.server.jobs import Watch
+from linreg_core.ui.state.results import current_data, current_job, current_race, shared
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import mount, pack
 
 
 def _current_scene() -> dict[str, Any]:
-    space = workspace()
-    data, intercept = current_data(), space.experiment.settings.intercept
-    return remember(
-        "scene", (data, intercept), lambda: scene_of(data, intercept, space.experiment.selection.source)
-    )
+    experiment, data = workspace().experiment, current_data()
+    intercept, source = experiment.settings.intercept, experiment.selection.source
+    effort = Effort("Choosing the points to draw", 32 * len(data.all_rows))
+    return shared("scene", (data, intercept), lambda: scene_of(data, intercept, source), effort)
 
 
-def show_run(job: Job) -> None:
-    view, is_live, run = workspace().experiment.view, not job.is_over, job.runs[0]
-    payload = playback.single(run, _current_scene(), view) | {"id": job.id, "live": is_live}
-    mount(
-        "player", pack(payload), view=_change_view, start=_start_at_click, line=_fit_by_hand, resume=_resume
-    )
+def show_run(watch: Watch) -> None:
+    view, scene = workspace().experiment.view, _current_scene()
+    payload = _packed(watch, view, lambda runs: playback.single(runs[0], scene, view))
+    mount("player", payload, view=_change_view, start=_start_at_click, line=_fit_by_hand, resume=_resume)
 
 
-def show_race(job: Job, labels: list[str]) -> None:
-    view, is_live, runs = workspace().experiment.view, not job.is_over, job.runs
-    data_key = remember("race_key", (runs[0].data, runs[0].settings.intercept), lambda: job.id)
-    payload = playback.race(runs, labels, view, data_key) | {"id": job.id, "live": is_live}
-    mount(
-        "race",
-        pack(payload),
-        view=_change_view,
-        start=lambda point: _start_at_click(point, current_race()),
+def show_race(watch: Watch, label: Callable[[list[Run]], list[str]]) -> None:
+    view, first = workspace().experiment.view, watch.runs[0]
+    data_key = first.data.derived(("race key", first.settings.intercept), lambda: watch.job.id)
+    payload = _packed(watch, view, lambda runs: playback.race(runs, label(runs), view, data_key))
+    mount("race", payload, view=_change_view, start=lambda point: _start_at_click(point, current_race()))
+
+
+def _packed(watch: Watch, view: View, describe: Callable[[list[Run]], dict[str, Any]]) -> bytes:
+    is_live, runs = not watch.is_over, watch.runs
+    return shared(
+        "playback",
+        (*runs, is_live, view),
+        lambda: pack(describe(runs) | {"id": watch.job.id, "live": is_live}),
     )
 
 
@@ -47,9 +52,9 @@ def _change_view(view: dict[str, Any]) -> None:
     )
 
 
-def _start_at_click(point: list[float], job: Job | None = None) -> None:
+def _start_at_click(point: list[float], watch: Watch | None = None) -> None:
     space = workspace()
-    problem = (job or current_job()).runs[0].problem
+    problem = (watch or current_job()).runs[0].problem
     axes = playback.landscape_axes(problem, space.experiment.view)
     weights = problem.objective.on_slice(axes, np.array(point[: len(axes)], float))
     space.change(start=problem.coordinates.as_start(weights))

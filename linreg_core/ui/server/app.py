@@ -1,4 +1,4 @@
-"""What `st.App` is given: the shell, the asset route, the warm-up and the last resort for errors."""
+"""What `st.App` is given: the shell, the routes, the warm-up and the last resort for errors."""
 
 import asyncio
 import gc
@@ -12,7 +12,6 @@ from typing import Any
 
 import pyarrow
 import streamlit as st
-from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.responses import HTMLResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -21,7 +20,8 @@ from linreg_core import Dataset, Settings, generate, sweep, train
 from linreg_core.common.blas import one_thread
 from linreg_core.training.compiled.loop import share_programs
 from linreg_core.ui import panels
-from linreg_core.ui.server import assets, internals, navigation
+from linreg_core.ui.server import assets, delivery, internals, navigation
+from linreg_core.ui.server.capacity import release_freed_memory
 
 SHELL = Path(__file__).with_name("shell.py")
 
@@ -29,8 +29,8 @@ SHELL = Path(__file__).with_name("shell.py")
 def options() -> dict[str, Any]:
     internals.stay_offline()
     return {
-        "routes": [assets.ROUTE],
-        "middleware": [Middleware(_ServeFrontPage), Middleware(_QueueLargeUploads)],
+        "routes": [assets.ROUTE, delivery.ROUTE],
+        "middleware": [Middleware(_ServeFrontPage)],
         "lifespan": _lifespan,
         "on_script_error": _apologise,
     }
@@ -45,6 +45,7 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
     await asyncio.gather(asyncio.to_thread(_warm_up), asyncio.to_thread(assets.contents))
     internals.make_reruns_cheap()
     internals.keep_last_edits()
+    internals.wait_for_every_visitor()
     if not st.get_option("server.headless"):
         address = f"http://localhost:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, address)
@@ -68,7 +69,7 @@ async def _clean_up() -> None:
         await asyncio.sleep(5)
         if internals.drop_expired_sessions():
             gc.collect()  # a session is full of reference cycles
-            pyarrow.system_memory_pool().release_unused()  # hands freed memory back to the system
+            release_freed_memory()
 
 
 def _apologise(_: Exception) -> bool:
@@ -95,18 +96,3 @@ class _ServeFrontPage:
         is_page = scope["type"] == "http" and scope["method"] == "GET" and scope["path"] in self.paths
         app = HTMLResponse(self.html, headers={"Cache-Control": "no-cache"}) if is_page else self.app
         await app(scope, receive, send)
-
-
-class _QueueLargeUploads:
-    """Receive a few large files at a time, so that a whole class uploading at once cannot fill the memory."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-        self.places = asyncio.Semaphore(3)
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and int(Headers(scope=scope).get("content-length", 0)) > 5_000_000:
-            async with self.places:
-                await self.app(scope, receive, send)
-        else:
-            await self.app(scope, receive, send)

@@ -2,9 +2,11 @@
 
 import gc
 import inspect
+import math
 from pathlib import Path
 from typing import Any
 
+import streamlit as st
 from streamlit import file_util, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx, script_runner
 from streamlit.runtime.scriptrunner_utils import script_requests
@@ -52,6 +54,14 @@ def uninterrupted_state() -> SessionState:
     context = get_script_run_ctx()
     assert context is not None
     return context.session_state._state
+
+
+def wait_for_every_visitor() -> None:
+    """Streamlit keeps only 128 disconnected sessions, and a hall's Wi-Fi can drop more at once."""
+    storage: Any = runtime.get_instance()._session_mgr._session_storage  # type: ignore[attr-defined]
+    storage._cache = type(storage._cache)(
+        maxsize=math.inf, ttl=st.get_option("server.disconnectedSessionTTL")
+    )
 
 
 def drop_expired_sessions() -> bool:

@@ -6,8 +6,8 @@ from linreg_core.common.errors import InputError
 from linreg_core.ui.panels.shared import banners, obstacle
 from linreg_core.ui.server import navigation
 from linreg_core.ui.server.paths import STATIC
-from linreg_core.ui.state import address
-from linreg_core.ui.state.screen import screen
+from linreg_core.ui.state import address, tab
+from linreg_core.ui.state.screen import attempt, screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets import controls
 from linreg_core.ui.widgets.components import PAGE_STYLE
@@ -32,18 +32,26 @@ def show_app() -> None:
     # After a server restart the browser asks for the page again only if some timer is running.
     st.fragment(lambda: None, run_every=86_400)()
 
+    keeper = st.container(key="keeper_place")  # above the page, so that it stays in place from page to page
     if screen().broken_link:
         banners.show_broken_link()
     else:
-        address.write_address()
         # Always there, so that a banner coming or going never moves the player and makes it mount again.
         with st.container(key="banners"):
+            attempt(tab.read_kept_upload)
+            address.write_address()
             banners.show_banners()
         try:
             current.run()
         except InputError as error:
             obstacle.show_obstacle(error)
+    with keeper:
+        tab.keep_in_tab()
     controls.forget_undrawn()
+    if screen().pressed:
+        screen().pressed.clear()
+        screen().refusal = "Nothing was downloaded, because what the button offered had just changed."
+        st.rerun()
 
 
 show_app()

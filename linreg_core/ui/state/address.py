@@ -4,6 +4,7 @@ import streamlit as st
 
 from linreg_core.common.errors import InputError
 from linreg_core.experiment.experiment import Experiment
+from linreg_core.experiment.history import Work
 from linreg_core.experiment.links import from_query, to_query
 from linreg_core.experiment.sources import is_private
 from linreg_core.ui.state.results import remember
@@ -20,18 +21,22 @@ def open_address() -> None:
         experiment, error = from_query(query) or Experiment(), None
     except InputError as refusal:
         experiment, error = Experiment(), str(refusal)
-    space = workspace()
-    space.load(experiment)
+    source = experiment.selection.source
+    workspace().history.works = [
+        Work(
+            experiment,
+            is_touched=experiment != Experiment(),
+            linked_source=source if is_private(source) else None,
+        )
+    ]
     screen().broken_link = error
-    if is_private(experiment.selection.source):
-        space.linked_source = experiment.selection.source
 
 
 def write_address() -> None:
     space = workspace()
     experiment = space.experiment
     # Data that arrived in the link was shared on purpose, and must survive a reload.
-    include = experiment.selection.source is space.linked_source
-    query = remember("address", experiment, lambda: to_query(experiment, include))
+    include = experiment.selection.source is space.work.linked_source
+    query = remember("address", (experiment, include), lambda: to_query(experiment, include))
     if st.query_params.to_dict() != query:
         st.query_params.from_dict(query)

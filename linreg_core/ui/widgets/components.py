@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from linreg_core.ui.server import internals
 from linreg_core.ui.server.assets import FOLDER
 from linreg_core.ui.server.paths import STATIC
 from linreg_core.ui.state.screen import attempt
@@ -43,7 +44,7 @@ def mount(key: str, data: bytes, **handlers: Callable[[Any], object]) -> None:
     """Show a packed payload. Each handler is called with the value of the browser's event of that name."""
 
     def callback(name: str) -> Callable[[], None]:
-        return lambda: attempt(handlers[name], st.session_state[key][name])
+        return lambda: attempt(handlers[name], internals.uninterrupted_state()[key][name])
 
     component = st.components.v2.component("linreg", js=_LOADER, isolate_styles=False)
     callbacks: dict[str, Any] = {f"on_{name}_change": callback(name) for name in handlers}

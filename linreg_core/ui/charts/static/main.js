@@ -1,7 +1,9 @@
 // Entry point: loads Plotly and the styles once, then hands each payload to the component of its kind.
 import { unpack } from "./bridge/unpack.js";
 import { CopyButton } from "./components/copy.js";
+import { Download } from "./components/download.js";
 import { Editor } from "./components/editor.js";
+import { Keeper, expectRestoring } from "./components/keeper.js";
 import { Player } from "./components/player.js";
 import { StillCharts } from "./components/still.js";
 import { element } from "./platform/elements.js";
@@ -22,7 +24,14 @@ import { keepOneHistoryEntryPerPage, sendTypingBeforeLeaving } from "./platform/
  */
 
 /** @type {{ [K in Kind]: new (root: HTMLElement, send: Send<K>) => Component<K> }} */
-const COMPONENTS = { player: Player, editor: Editor, still: StillCharts, copy: CopyButton };
+const COMPONENTS = {
+  player: Player,
+  editor: Editor,
+  still: StillCharts,
+  copy: CopyButton,
+  download: Download,
+  keeper: Keeper,
+};
 
 /** @type {WeakMap<HTMLElement, { root: HTMLElement, component: Component<Kind>, send: Mount["setTriggerValue"] }>} */
 const mounted = new WeakMap();
@@ -33,6 +42,7 @@ const ready = Promise.all([
 ]);
 keepOneHistoryEntryPerPage();
 sendTypingBeforeLeaving();
+expectRestoring();
 
 /** @param {HTMLScriptElement | HTMLLinkElement} node */
 function load(node) {
@@ -54,9 +64,9 @@ function isDark(node) {
 
 /** @param {Mount} mount */
 export async function render({ parentElement, data, setTriggerValue }) {
-  await ready;
-  if (!parentElement.isConnected) return;
   const payload = unpack(data);
+  if (payload.kind !== "keeper") await ready; // the keeper draws nothing, and the visitor's work waits for it
+  if (!parentElement.isConnected) return;
   let entry = mounted.get(parentElement);
   if (!entry) {
     const root = parentElement.appendChild(element("div", { className: "lab" }));

@@ -4,10 +4,12 @@ import streamlit as st
 
 from linreg_core.analysis.comparison import affordable, sweep, sweep_seconds, unstable
 from linreg_core.common.words import count, duration
+from linreg_core.training.compiled.cost import bytes_needed
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import untrained
 from linreg_core.ui.charts import still
-from linreg_core.ui.state.results import current_data, remember
+from linreg_core.ui.server.capacity import Effort
+from linreg_core.ui.state.results import current_data, shared
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import mount
 
@@ -38,5 +40,7 @@ def show_sweep() -> None:
         results = sweep(data, settings, order)
         return still.packed(still.sweep(results.assign(diverged=unstable(data, settings, results)), start))
 
-    heavy = "Trying every rate" if start.problem.size > 3 or settings.batch_size else None
-    mount("sweep", remember("sweep", key, chart, heavy))
+    mount(
+        "sweep",
+        shared("sweep", key, chart, Effort("Trying every rate", bytes_needed(start.problem), seconds)),
+    )

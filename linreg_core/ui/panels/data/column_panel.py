@@ -12,14 +12,15 @@ from linreg_core.ui.charts import still
 from linreg_core.ui.panels.data import drawing, paste_box
 from linreg_core.ui.panels.shared import uploads
 from linreg_core.ui.server import navigation
-from linreg_core.ui.server.capacity import HEAVY_BYTES
-from linreg_core.ui.state.results import current_data, current_frame, remember
+from linreg_core.ui.server.capacity import Effort
+from linreg_core.ui.state.results import current_data, current_frame, shared
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import mount
 from linreg_core.ui.widgets.controls import bound, button
 from linreg_core.ui.widgets.text import plain, show_notes, show_table
 
 _PREVIEW_ROWS = 200
+_DESCRIBING_SECONDS_A_CELL = 1e-7
 
 
 def show_data() -> None:
@@ -83,7 +84,8 @@ def _show_scatter() -> None:
         st.error(plain(error), icon=":material/error:")
         return
     source = space.experiment.selection.source
-    mount("scatter", remember("scatter", data, lambda: still.packed(still.scatter(data, source))))
+    effort = Effort("Choosing the points to draw", 32 * len(data.all_rows))
+    mount("scatter", shared("scatter", data, lambda: still.packed(still.scatter(data, source)), effort))
     with st.container(horizontal=True, horizontal_alignment="right"):
         show_notes([*data.notes, *factor_of(data, space.experiment.settings.intercept).notes])
         if can_edit(data):
@@ -95,10 +97,8 @@ def _show_tables(frame: pd.DataFrame) -> None:
     selection = space.experiment.selection
     summary, preview = st.columns(2)
     if selection.target in frame:
-        heavy = "Describing the columns" if 8 * frame.size > HEAVY_BYTES else None
-        described = remember(
-            "columns", (selection.source, selection.target), lambda: _described(frame), heavy
-        )
+        effort = Effort("Describing the columns", seconds=_DESCRIBING_SECONDS_A_CELL * frame.size)
+        described = shared("columns", (selection.source, selection.target), lambda: _described(frame), effort)
         with summary:
             show_table(described, "short")
     preview.dataframe(frame[:_PREVIEW_ROWS], placeholder="", height=38 + 35 * min(len(frame), 8))

@@ -26,8 +26,7 @@ from linreg_core.ui.widgets.text import plain
 def open_for_editing() -> None:
     space = workspace()
     selection = space.experiment.selection
-    space.select(replace(selection, source=as_points(selection.source, current_data())))
-    space.memo.forget("canvas")
+    space.vary(replace(selection, source=as_points(selection.source, current_data())))
 
 
 def show_panel(points: Points) -> None:
@@ -36,7 +35,7 @@ def show_panel(points: Points) -> None:
         "Click to add a point, and drag to move it. Click a point, or drag it off the chart, to remove it."
     )
     with st.container(horizontal=True):
-        button("Undo", space.undo_drawing, icon=":material/undo:", disabled=not space.drawings)
+        button("Undo", space.undo_drawing, icon=":material/undo:", disabled=not space.work.undo)
         button("Clear", _clear, icon=":material/delete:", disabled=not points.x)
     if (panel := st.expander("Edit in a table", key="points_table", on_change="rerun")).open:
         with panel:
@@ -58,8 +57,8 @@ def _show_table(points: Points) -> None:
     if sheet is None or sheet.points != points or sheet.key not in st.session_state:
         sheet = st.session_state.points_sheet = _Sheet(points.frame(), points.frame(), points)
     edited = st.data_editor(sheet.given, num_rows="dynamic", hide_index=True, key=sheet.key, height=280)
-    if not edited.equals(sheet.edited):
-        attempt(lambda: _set(points.with_table(edited)))
+    if not edited.equals(sheet.edited):  # what is typed or pasted here is as private as any paste
+        attempt(lambda: _set(points.with_table(edited, private=True)))
         sheet.edited, sheet.points = edited, space.experiment.selection.source
         st.rerun()
     if incomplete := int(edited.isna().any(axis=1).sum()):
@@ -81,25 +80,25 @@ def show_canvas(points: Points) -> None:
         "epoch": 0,
     }
     try:
-        job = current_job()
+        watch = current_job()
     except InputError as error:
-        job, payload["headline"] = None, "Click to add points." if len(points.x) < 2 else str(error)
-    if job is not None:
-        run = job.runs[0]
+        watch, payload["headline"] = None, "Click to add points." if len(points.x) < 2 else str(error)
+    if watch is not None:
+        run = watch.runs[0]
         grid = grid_along(scene["xAxis"], 120)
         scene |= {"grid": grid, "gridTerms": run.model.basis.matrix([grid])}
         headline = f"{run.model.equation()}\u2003R² {number_text(run.r_squared[-1], 3)}"
         payload |= {
             "parameters": run.model.parameters,
             "headline": headline,
-            "id": job.id,
+            "id": watch.job.id,
             "epoch": run.epochs,
         }
     mount("editor", pack(payload), points=_take_points)
-    if job is not None and not job.is_over:
-        progress.show_progress(job)
-    elif job is not None and job.runs[0].outcome.status != "converged":
-        st.caption(plain(job.runs[0].outcome.message))
+    if watch is not None and not watch.is_over:
+        progress.show_progress(watch)
+    elif watch is not None and watch.runs[0].outcome.status != "converged":
+        st.caption(plain(watch.runs[0].outcome.message))
 
 
 def _canvas(points: Points) -> dict[str, Any]:

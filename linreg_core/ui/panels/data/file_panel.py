@@ -7,7 +7,7 @@ import streamlit as st
 from linreg_core.common.errors import InputError
 from linreg_core.common.words import count
 from linreg_core.experiment.sources import Upload
-from linreg_core.ui.panels.shared import uploads
+from linreg_core.ui.state.intake import read_again
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import bound
 from linreg_core.ui.widgets.text import plain, show_notes
@@ -81,4 +81,4 @@ def _read_again(**changes: Any) -> None:
         raise InputError("That file is no longer the data in use.")
     # Answers about one sheet's columns say nothing about another's.
     overrides = changes if "sheet" in changes else source.overrides | changes
-    uploads.read_again(source, {name: value for name, value in overrides.items() if value is not None})
+    read_again(source, {name: value for name, value in overrides.items() if value is not None})

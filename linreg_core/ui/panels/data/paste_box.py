@@ -1,41 +1,53 @@
-"""The box for cells copied from a spreadsheet."""
-
-from dataclasses import dataclass
+"""The box for cells copied from a spreadsheet. It shows the cells in use, so that they can be mended."""
 
 import streamlit as st
 
 from linreg_core.common.errors import InputError
-from linreg_core.ui.panels.shared import uploads
-from linreg_core.ui.state.visitor import own
+from linreg_core.experiment.sources import Upload
+from linreg_core.ui.state.intake import read_again, reading_effort, take_upload
+from linreg_core.ui.state.memo import in_turn
+from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import bound
 from linreg_core.ui.widgets.text import plain
 
-
-@dataclass
-class _Pasted:
-    text: str = ""
-    refusal: str | None = None  # why that text is not the data in use
+_MENDED_SHARE = 0.2  # of the lines
 
 
 def shows_refusal() -> bool:
-    return workspace().open_shelf == "paste" and own(_Pasted).refusal is not None
+    return workspace().open_shelf == "paste" and bool(workspace().draft)
 
 
 def show_box() -> None:
-    pasted = own(_Pasted)
+    space, in_use = workspace(), _in_use()
+    text = space.draft or (in_use.content.decode() if in_use and in_use.content else "")
     hint = "Copy cells in a spreadsheet, with their headings, and paste them here."
-    bound(st.text_area, "Cells", "cells", pasted.text, _use_cells, placeholder=hint)
+    bound(st.text_area, "Cells", "cells", text, _use_cells, placeholder=hint)
     st.button("Use these cells")  # the cells are sent on leaving the box, by this button or any other way
-    if pasted.refusal:
-        st.error(plain(pasted.refusal), icon=":material/error:")
+    if space.draft:
+        cause = screen().paste_refusal or "These cells could not be read. Mend them, or paste others."
+        st.error(plain(cause), icon=":material/error:")
+
+
+def _in_use() -> Upload | None:
+    source = workspace().work.source
+    return source if isinstance(source, Upload) and source.pasted else None
 
 
 def _use_cells(text: str) -> None:
-    pasted, content = own(_Pasted), text.encode()
-    pasted.text, pasted.refusal = text, None
+    space, content, in_use = workspace(), text.encode(), _in_use()
+    space.draft = ""
     try:
-        if text.strip():
-            uploads.in_turn(content, lambda: uploads.use_upload("pasted cells", content, {}, pasted=True))
+        if in_use and _is_mended(in_use, content):
+            read_again(in_use, in_use.overrides, content)
+        elif text.strip():
+            with in_turn(reading_effort(content)):
+                take_upload("pasted cells", content, pasted=True)
     except InputError as error:
-        pasted.refusal = str(error)
+        space.draft, screen().paste_refusal = text, str(error)
+
+
+def _is_mended(upload: Upload, content: bytes) -> bool:
+    """Whether these are the same cells with a few changes. Others become new work, and leave the old ones."""
+    old, new = (upload.content or b"").splitlines(), content.splitlines()
+    return old[:1] == new[:1] and len(set(old) - set(new)) <= max(1, _MENDED_SHARE * len(old))

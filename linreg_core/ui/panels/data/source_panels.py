@@ -12,13 +12,16 @@ from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.sources import Points, Sample, Source, Upload
 from linreg_core.formats.shared.files import to_csv
 from linreg_core.ui.panels.data import drawing, file_panel, paste_box
-from linreg_core.ui.server.capacity import QUEUE
-from linreg_core.ui.state.workspace import shelf_of, workspace
+from linreg_core.ui.server.capacity import Effort
+from linreg_core.ui.server.delivery import Offer
+from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import bound, setting
+from linreg_core.ui.widgets.downloads import download_button
 from linreg_core.ui.widgets.text import plain
 
 _LABELS = {"file": "My file", "paste": "Paste", "generate": "Generate", "sample": "Samples", "draw": "Draw"}
 _FRESH: dict[str, Source] = {"generate": Recipe(), "sample": Sample("penguins"), "draw": Points()}
+_CSV_COPIES = 5  # as text a number takes over twice its bytes, and the text is copied once
 _BASIC = ("points", "noise", "slope", "intercept", "seed")
 
 
@@ -26,7 +29,7 @@ def show_source() -> None:
     space = workspace()
     source = space.experiment.selection.source
     shelf = space.open_shelf
-    shelves = [name for name in _LABELS if name != "file" or name in space.shelves]
+    shelves = [name for name in _LABELS if name != "file" or space.history.on_shelf(name)]
     bound(
         st.segmented_control,
         "Source",
@@ -41,7 +44,7 @@ def show_source() -> None:
     )
     if shelf == "paste":
         paste_box.show_box()
-    if shelf != shelf_of(source):
+    if shelf != space.work.shelf:
         return
     match source:
         case Recipe():
@@ -56,10 +59,10 @@ def show_source() -> None:
 
 def _switch(shelf: str | None) -> None:
     space = workspace()
-    if shelf in space.shelves:
-        space.select(space.shelves[shelf])
+    if earlier := space.history.on_shelf(shelf or ""):
+        space.open(earlier)
     elif shelf in _FRESH:
-        space.select(Selection.of(_FRESH[shelf]))
+        space.bring(Selection.of(_FRESH[shelf]))
     space.is_pasting = shelf == "paste"
 
 
@@ -82,18 +85,15 @@ def _generator_panel(recipe: Recipe) -> None:
         with more:
             show([name for name in declarations(Recipe) if name not in _BASIC])
 
-    def points() -> bytes:
-        with QUEUE.turn():
-            return to_csv(recipe.frame())
+    def offer() -> Offer:
+        return Offer(lambda: to_csv(recipe.frame()), recipe, Effort(size=_CSV_COPIES * recipe.size))
 
-    st.download_button(
-        "Download the points", points, "points.csv", "text/csv", on_click="ignore", icon=":material/download:"
-    )
+    download_button("Download the points", "points", "points.csv", offer)
 
 
 def _sample_panel(sample: Sample) -> None:
     def choose(name: str) -> None:
-        workspace().select(Selection.of(Sample(name)))
+        workspace().vary(Selection.of(Sample(name)))
 
     bound(
         st.selectbox,

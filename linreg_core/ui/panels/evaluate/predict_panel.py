@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -17,15 +18,20 @@ from linreg_core.formats.json_model import load_model
 from linreg_core.formats.shared.files import to_csv
 from linreg_core.model.model import Model
 from linreg_core.ui.panels.shared import uploads
-from linreg_core.ui.server.capacity import HEAVY_BYTES
+from linreg_core.ui.server.capacity import Effort
+from linreg_core.ui.server.delivery import Offer
+from linreg_core.ui.state.intake import read_upload, reading_effort
+from linreg_core.ui.state.memo import in_turn
 from linreg_core.ui.state.results import remember
 from linreg_core.ui.state.visitor import own
 from linreg_core.ui.widgets.controls import button
+from linreg_core.ui.widgets.downloads import download_button
 from linreg_core.ui.widgets.text import plain, show_notes
 
 Predictor = Callable[[pd.DataFrame], pd.DataFrame]
 
 _PREVIEW_ROWS = 200
+_BYTES_A_PREDICTION = 100
 
 
 @dataclass
@@ -64,7 +70,7 @@ def _take_file(name: str, content: bytes) -> None:
     if name.lower().endswith(".json"):
         own(_Dropped).saved_model = (name, load_model(content))
     else:
-        own(_Dropped).to_predict = uploads.read_within_budget(name, content, {})
+        own(_Dropped).to_predict = read_upload(name, content, {})
 
 
 def _show_typed(model: Model, predict: Predictor) -> None:
@@ -115,26 +121,23 @@ def _show_table(upload: Upload, model: Model, predict: Predictor) -> None:
     dropped = own(_Dropped)
 
     def read_again(overrides: dict[str, Any]) -> None:
-        dropped.to_predict = uploads.read_within_budget(upload.name, upload.content or b"", overrides)
+        with in_turn(reading_effort(content := upload.content or b"")):
+            dropped.to_predict = read_upload(upload.name, content, overrides)
 
     if uploads.ask(upload, [feature.name for feature in model.basis.features], read_again):
         return
-    heavy = "Predicting" if 8 * upload.table.frame.size > HEAVY_BYTES else None
+    size = upload.size + _BYTES_A_PREDICTION * len(upload.table.frame)
+    effort = Effort("Predicting", 2 * size, kept=size)
     table, flagged, unanswered = remember(
-        "predictions", (upload, model), lambda: _predicted(upload, model, predict), heavy
+        "predictions", (upload, model), lambda: _predicted(upload, model, predict), effort
     )
     st.dataframe(table[:_PREVIEW_ROWS], placeholder="", hide_index=True)
     # Written as the file was, for the spreadsheet that wrote it.
     separator = ";" if upload.table.separator == ";" or upload.table.decimal == "," else ","
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            "Download predictions",
-            lambda: to_csv(table, separator, upload.table.decimal),
-            "predictions.csv",
-            "text/csv",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        write = partial(to_csv, table, separator, upload.table.decimal)
+        offer = partial(Offer, write, (upload, model), Effort(size=3 * size))
+        download_button("Download predictions", "predictions", "predictions.csv", offer)
         summary = (
             f"{upload.name}: {count(len(table), 'row')}, {flagged:,} extrapolated, {unanswered:,} without a "
             "prediction."

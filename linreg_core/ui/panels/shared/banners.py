@@ -1,8 +1,12 @@
-"""What stands above every page: a refusal, the open lesson, or a link that could not be opened."""
+"""What stands above every page: a refusal, a caution, the open lesson, or a link that could not be opened."""
+
+from collections.abc import Callable
 
 import streamlit as st
 
-from linreg_core.experiment.sources import title_of
+from linreg_core.common.words import joined
+from linreg_core.experiment.history import Work
+from linreg_core.experiment.lessons import LESSONS
 from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button
@@ -14,18 +18,31 @@ def show_banners() -> None:
     if screen().refusal:
         st.error(plain(screen().refusal), icon=":material/error:")
         screen().refusal = None
-    if space.own is None:
-        return
-    with st.container(horizontal=True, vertical_alignment="center", key="lesson"):
-        if lesson := space.lesson:
+    if space.dropped:
+        names = joined(space.dropped)
+        _dismissible(
+            f"Recent work has no more room, so it has let go of {names}.", "dropped", space.dropped.clear
+        )
+    if space.work.caution:
+        _dismissible(space.work.caution, "caution", space.work.accept)
+    if lesson := LESSONS.get(space.work.lesson):
+        with st.container(horizontal=True, vertical_alignment="center", key="lesson"):
             st.markdown(f"**{lesson.question}** {lesson.try_this}", width="stretch")
             with st.popover("Explain", icon=":material/lightbulb:"):
                 st.markdown(lesson.explanation, width=520)
-        else:
-            title = title_of(space.own.selection.source)
-            st.caption(plain(f"Your work on {title} is set aside."), width="stretch")
-            button("Discard it", setattr, space, "own", None, type="tertiary")
-        button("Back to my work", space.come_back, icon=":material/undo:", type="tertiary")
+            button(
+                "Back to my work",
+                space.open,
+                space.history.own or Work(),
+                icon=":material/undo:",
+                type="tertiary",
+            )
+
+
+def _dismissible(text: str, key: str, dismiss: Callable[[], None]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.warning(plain(text), icon=":material/warning:")
+        button("OK", dismiss, key=f"dismiss.{key}")
 
 
 def show_broken_link() -> None:

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from linreg_core.common.errors import InputError
-from linreg_core.experiment.experiment import Experiment
+from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.sources import Absent, Upload
-from linreg_core.ui.panels.shared import uploads
+from linreg_core.ui.panels.shared import recent, uploads
 from linreg_core.ui.server import navigation
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button
@@ -17,9 +17,20 @@ def show_obstacle(error: InputError) -> None:
     space = workspace()
     source = space.experiment.selection.source
     if isinstance(source, Absent):
-        st.info(plain(error), icon=":material/upload_file:")
-        uploads.show_uploader()
-        button("Use generated points instead", space.select, Experiment().selection)
+        with st.container(key="absent_page"):
+            show_absence(source)
+            uploads.show_uploader()
+            button("Use generated points instead", space.bring, Selection())
+            recent.show_recent()
     elif not (isinstance(source, Upload) and uploads.ask_questions(source)):
         st.error(plain(error), icon=":material/error:")
         st.page_link(navigation.page("data"), label="Change the data", icon=":material/arrow_forward:")
+
+
+def show_absence(source: Absent) -> None:
+    text, file = source.explanation, workspace().work.unread
+    if file is not None:
+        cause = "could not be read again" if file.digest else "was too large for this tab to keep"
+        text = f"{file.title} {cause}. Add that file again to go on with the same reading and settings."
+    with st.container(key="absent"):
+        st.info(plain(text), icon=":material/upload_file:")

@@ -3,32 +3,32 @@
 import streamlit as st
 
 from linreg_core.common.words import count, duration
-from linreg_core.ui.server.capacity import QUEUE
-from linreg_core.ui.server.jobs import Job
+from linreg_core.ui.server.jobs import Watch
 from linreg_core.ui.widgets.controls import button
 
 _NEWS_SECONDS = 0.4
 
 
-def show_progress(job: Job) -> None:
+def show_progress(watch: Watch) -> None:
     """Progress and Stop. While this is on screen the job goes on."""
-    job.watch()
+    watch.keep_going()
+    job = watch.job
     with st.container(horizontal=True, vertical_alignment="center"):
-        if job.awaits_consent:
+        if watch.awaits_consent:
             st.warning(
                 f"This would take about {duration(job.expected_seconds)}. Larger batches or fewer epochs "
                 "are quicker.",
                 icon=":material/schedule:",
             )
-            button("Start anyway", job.consent)
+            button("Start anyway", watch.consent)
             return
-        others = len(QUEUE) - 1
-        sharing = f" Taking turns with {count(others, 'other large job')} on this server." * (others > 0)
+        others = len(job.queue or ()) - 1
+        sharing = f" Taking turns with {count(others, 'other job')} on this server." * (others > 0)
         epoch = min(run.epochs for run in job.runs)
         st.progress(
             job.progress, f"Training: epoch {epoch:,}, about {duration(job.seconds_left)} left.{sharing}"
         )
-        button("Stop", job.stop, icon=":material/stop:")
+        button("Stop", watch.stop, icon=":material/stop:")
         st.session_state.news_is_due = False
         _ask_for_news()
 

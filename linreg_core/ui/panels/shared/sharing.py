@@ -7,17 +7,21 @@ import segno
 import streamlit as st
 
 from linreg_core.common.errors import InputError
-from linreg_core.experiment.document import check_savable, save_experiment
+from linreg_core.experiment.document import check_savable, omissions, save_experiment
 from linreg_core.experiment.experiment import HIDEABLE, Experiment
 from linreg_core.experiment.links import fits_in_link, to_query
-from linreg_core.experiment.sources import is_private
+from linreg_core.experiment.sources import Upload, is_private
+from linreg_core.ui.server.capacity import Effort
+from linreg_core.ui.server.delivery import Offer
 from linreg_core.ui.state.results import remember
 from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import copy_button
 from linreg_core.ui.widgets.controls import button
-from linreg_core.ui.widgets.text import plain
+from linreg_core.ui.widgets.downloads import download_button
+from linreg_core.ui.widgets.text import plain, show_notes
 
+_SAVING_COPIES = 3  # the values as Python objects, as text and as bytes
 _QR_CHARACTERS = 1_500  # a denser code cannot be read off a projector
 
 
@@ -82,7 +86,7 @@ def _ask_about_data(experiment: Experiment) -> bool:
         st.caption(
             "Anyone with the link can read the chosen columns, their names and the file's name."
             if include
-            else "The link holds only the settings. Whoever opens it is asked for the file."
+            else "The link holds the settings and how the data was read, but none of its names or values."
         )
         return include
     return False
@@ -94,12 +98,14 @@ def _offer_file(experiment: Experiment) -> None:
     except InputError as error:
         st.caption(plain(error))
         return
-    st.download_button(
+    source = experiment.selection.source
+    effort = Effort(size=_SAVING_COPIES * source.size if isinstance(source, Upload) else 0)
+    download_button(
         "Save experiment file",
-        lambda: save_experiment(experiment),
+        "experiment",
         "experiment.json",
-        "application/json",
-        on_click="ignore",
+        lambda: Offer(lambda: save_experiment(experiment), object(), effort),
         icon=":material/save:",
-        help="The settings and the data in one file. Open it on the Data page.",
+        help="The settings and the data in one file, with nothing hidden. Open it on the Data page.",
     )
+    show_notes(omissions(experiment.selection))

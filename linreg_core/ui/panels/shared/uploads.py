@@ -6,14 +6,14 @@ from typing import Any
 
 import streamlit as st
 
+from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_FILE_BYTES
 from linreg_core.data.reading import merge_overrides
-from linreg_core.experiment.document import open_experiment
-from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.sources import Upload
 from linreg_core.ui.server import internals
-from linreg_core.ui.server.capacity import BUDGET, HEAVY_BYTES
-from linreg_core.ui.state.memo import queued
+from linreg_core.ui.server.capacity import BUDGET
+from linreg_core.ui.state.intake import read_again, reading_effort, take_experiment, take_upload
+from linreg_core.ui.state.memo import in_turn
 from linreg_core.ui.state.screen import attempt
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button
@@ -23,9 +23,10 @@ from linreg_core.ui.widgets.text import plain
 def receive_file(label: str, key: str, take: Callable[[str, bytes], object], **options: Any) -> None:
     """A drop zone that hands each file to `take` once, and is then empty again."""
     round_key = f"{key}.round"
+    this_round = st.session_state.get(round_key, 0)
     uploaded = st.file_uploader(
         label,
-        key=f"{key}.{st.session_state.get(round_key, 0)}",
+        key=f"{key}.{this_round}",
         max_upload_size=MAX_FILE_BYTES // 2**20,
         **options,
     )
@@ -33,49 +34,36 @@ def receive_file(label: str, key: str, take: Callable[[str, bytes], object], **o
         return
 
     def accept() -> None:
-        attempt(take, uploaded.name, uploaded.getvalue())
-        internals.release_upload(uploaded.file_id)
-        st.session_state[round_key] = st.session_state.get(round_key, 0) + 1
+        content = uploaded.getvalue()
+        try:
+            with (
+                BUDGET.reserve(len(content)),
+                in_turn(reading_effort(content)),
+            ):  # it takes room while it waits
+                attempt(take, uploaded.name, content)
+                discard()
+        except InputError:
+            discard()
+            raise
 
-    in_turn(uploaded.getvalue(), accept)
+    def discard() -> None:
+        internals.release_upload(uploaded.file_id)
+        internals.uninterrupted_state()[round_key] = this_round + 1
+
+    attempt(accept)
     st.rerun()
 
 
-def in_turn(content: bytes, read: Callable[[], None]) -> None:
-    unpacked = len(content) * (20 if content.startswith(b"PK") else 1)  # a workbook is a zip
-    queued("Reading the file" if unpacked > HEAVY_BYTES else None, read)
-
-
 def show_uploader() -> None:
-    help = "CSV, TSV, text, Excel or OpenDocument, or a saved experiment. It is kept in memory only."
+    help = "CSV, TSV, text, Excel or OpenDocument, or a saved experiment. The server keeps it in memory only."
     receive_file("Your own file", "upload", _take_file, help=help)
 
 
 def _take_file(name: str, content: bytes) -> None:
     if name.lower().endswith(".json"):
-        BUDGET.require(len(content))
-        experiment = open_experiment(content)
-        BUDGET.hold(experiment.selection.source, len(content))
-        workspace().visit(experiment)
+        take_experiment(content)
     else:
-        use_upload(name, content, {})
-
-
-def read_within_budget(name: str, content: bytes, overrides: dict[str, Any], pasted: bool = False) -> Upload:
-    BUDGET.require(2 * len(content))
-    upload = Upload.read(name, content, overrides, pasted)
-    return BUDGET.hold(upload, len(content) + int(upload.table.frame.memory_usage().sum()))
-
-
-def use_upload(name: str, content: bytes, overrides: dict[str, Any], pasted: bool = False) -> None:
-    space = workspace()
-    earlier = space.experiment.selection
-    space.select(Selection.of(read_within_budget(name, content, overrides, pasted), earlier))
-
-
-def read_again(upload: Upload, overrides: dict[str, Any]) -> None:
-    if (content := upload.content) is not None:
-        in_turn(content, lambda: use_upload(upload.name, content, overrides, upload.pasted))
+        take_upload(name, content)
 
 
 def ask_questions(upload: Upload) -> bool:

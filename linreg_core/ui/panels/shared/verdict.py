@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from linreg_core.common.words import count
 from linreg_core.experiment.sources import title_of
 from linreg_core.training.run import Run
 from linreg_core.ui.panels.shared.progress import show_progress
@@ -26,11 +25,11 @@ def show_verdict(run: Run) -> None:
 
 def finished_run() -> Run | None:
     """The current run once it is over, with its verdict unless it has converged."""
-    job = current_job()
-    if not job.is_over:
-        show_progress(job)
+    watch = current_job()
+    if not watch.is_over:
+        show_progress(watch)
         return None
-    run = job.runs[0]
+    run = watch.runs[0]
     if run.outcome.status != "converged":
         show_verdict(run)
     if run.outcome.status == "diverged":
@@ -39,7 +38,6 @@ def finished_run() -> Run | None:
 
 
 def describe_data(run: Run) -> str:
-    data = run.data
-    features = ", ".join(data.features) if len(data.features) <= 3 else count(len(data.features), "feature")
-    held_out = f", {len(data.test):,} held out" if data.test else ""
-    return f"{title_of(workspace().experiment.selection.source)}{held_out}: {data.target} from {features}"
+    selection = workspace().experiment.selection
+    held_out = f", {len(run.data.test):,} held out" if run.data.test else ""
+    return f"{title_of(selection.source)}{held_out}: {selection.description}"

@@ -10,15 +10,16 @@ from linreg_core.common.declared import declarations
 from linreg_core.common.errors import InputError
 from linreg_core.common.words import number_text
 from linreg_core.data.dataset import Preparation
+from linreg_core.training.compiled.cost import bytes_needed
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
 from linreg_core.training.settings import Settings
-from linreg_core.ui.state.memo import queued
+from linreg_core.ui.server.capacity import Effort
+from linreg_core.ui.state.memo import in_turn
 from linreg_core.ui.state.results import current_data, current_job
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button, notches, setting
 
-_QUICK_SECONDS = 0.12
 _IN_PLAIN_VIEW = ("optimizer", "learning_rate", "epochs")
 _EXTRAS = {name for optimizer in OPTIMIZERS.values() for name in optimizer.uses}
 
@@ -112,8 +113,9 @@ def _apply_good_rate() -> None:
     space = workspace()
     data = current_data()
     tried = affordable(data, space.experiment.settings, optimizers=1)
-    heavy = "Trying 32 rates" if sweep_seconds(data, tried, optimizers=1) > _QUICK_SECONDS else None
-    queued(heavy, lambda: space.change(learning_rate=good_rate(data, tried)))
+    seconds, size = sweep_seconds(data, tried, optimizers=1), bytes_needed(Problem(data, tried))
+    with in_turn(Effort("Trying 32 rates", size, seconds)):
+        space.change(learning_rate=good_rate(data, tried))
 
 
 def _stable_range(problem: Problem | None) -> str:

@@ -14,6 +14,8 @@ export interface Payloads {
   editor: EditorPayload;
   still: StillPayload;
   copy: CopyPayload;
+  download: DownloadPayload;
+  keeper: KeeperPayload;
 }
 
 /** Each kind of component's events, by the name of their handler in Python's `mount`. */
@@ -33,6 +35,15 @@ export interface Events {
   };
   still: Record<never, never>;
   copy: Record<never, never>;
+  download: Record<never, never>;
+  keeper: {
+    /** What an earlier session of this tab stored. */
+    restore: { index: string; contents: Record<string, string> };
+    /** The digests of uploads that the tab should hold and lacks. */
+    resend: string[];
+    /** The browser refuses to store the work. */
+    unable: true;
+  };
 }
 
 export type Kind = keyof Payloads;
@@ -264,4 +275,27 @@ export interface CopyPayload {
   kind: "copy";
   label: string;
   text: string;
+}
+
+// Downloads
+
+export interface DownloadPayload {
+  kind: "download";
+  /** Where to fetch the file of the button's latest press. Each press has another. */
+  address: string | null;
+  fileName: string;
+}
+
+// The tab's own copy of its recent work
+
+export interface KeeperPayload {
+  kind: "keeper";
+  session: string;
+  /** This session has taken back what an earlier one stored, so that may now be overwritten. */
+  isRestored: boolean;
+  index: string;
+  /** The uploads that the index refers to. */
+  digests: string[];
+  /** By digest, those of them that have not been sent before. */
+  contents: Record<string, string>;
 }

@@ -1,0 +1,96 @@
+"""Keeps the recent work in the browser tab's session storage, and takes it back in a new session.
+
+A reload, a long loss of connection and a server restart each begin a new session. The browser's part is
+static/components/keeper.js.
+"""
+
+import uuid
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from linreg_core.experiment.document import open_experiment
+from linreg_core.experiment.kept import Snapshot, restore, snapshot, unpack
+from linreg_core.experiment.links import to_query
+from linreg_core.ui.state.intake import read_upload, reading_effort
+from linreg_core.ui.state.memo import in_turn
+from linreg_core.ui.state.results import remember
+from linreg_core.ui.state.visitor import own
+from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.widgets.components import mount, pack
+
+
+@dataclass
+class Tab:
+    session: str = field(default_factory=lambda: uuid.uuid4().hex)
+    is_restored: bool = False
+    is_unable: bool = False  # the browser refuses to store anything
+    contents: dict[str, str] = field(
+        default_factory=dict
+    )  # by digest, uploads from the tab that are not yet read
+    sent: set[str] = field(default_factory=set)  # the digests of the uploads that the tab has been sent
+
+
+def current_snapshot() -> Snapshot:
+    space, tab = workspace(), own(Tab)
+    key = (space.draft, *((w, w.experiment, w.caution, w.unread) for w in space.history.works))
+    kept = remember("snapshot", key, lambda: snapshot(space.history.works, space.draft, tab.contents))
+    unread = {work.unread.digest for work in space.history.works if work.unread}
+    tab.contents = {digest: text for digest, text in tab.contents.items() if digest in unread}
+    return kept
+
+
+def keep_in_tab() -> None:
+    """Each upload is sent once. The browser asks again for any that did not reach it."""
+    tab, kept = own(Tab), current_snapshot()
+    payload = {
+        "kind": "keeper",
+        "session": tab.session,
+        "isRestored": tab.is_restored,
+        "index": kept.index,
+        "digests": list(kept.contents),
+        "contents": {digest: text for digest, text in kept.contents.items() if digest not in tab.sent},
+    }
+    mount(
+        "keeper", pack(payload), restore=_restore, resend=tab.sent.difference_update, unable=_note_inability
+    )
+    tab.sent.clear()
+    tab.sent.update(kept.contents)
+
+
+def read_kept_upload() -> None:
+    """If the current work's upload is only in the tab's copy, read it from there."""
+    space, contents = workspace(), own(Tab).contents
+    experiment, file = space.experiment, space.work.unread
+    if file is None or file.digest not in contents:
+        return
+    content = unpack(contents[file.digest])
+    with in_turn(reading_effort(content)):
+        if file.is_table:
+            source = open_experiment(content).selection.source
+        else:
+            source = read_upload(file.name, content, file.overrides, file.pasted)
+        space.experiment = replace(experiment, selection=replace(experiment.selection, source=source))
+        space.work.unread = None
+
+
+def _restore(stored: dict[str, Any]) -> None:
+    space, tab = workspace(), own(Tab)
+    if tab.is_restored:
+        return
+    tab.is_restored = True  # even if it proves unreadable, or the tab would never store anything again
+    works, draft = restore(stored["index"])
+    tab.contents |= stored["contents"]
+    tab.sent.update(stored["contents"])
+    space.draft = space.draft or draft
+
+    # The session began from the address. That is one of the tab's works, or else a link opened in this tab.
+    opened, link = space.work, to_query(space.experiment)
+    same = next((work for work in works if to_query(work.experiment) == link), None)
+    if same and opened.linked_source is not None:
+        same.experiment, same.unread, same.linked_source = opened.experiment, None, opened.linked_source
+    space.history.works = [*(work for work in space.history.works if not (same and work is opened)), *works]
+    space.open(same or opened)
+
+
+def _note_inability(_: object) -> None:
+    own(Tab).is_unable = True
