@@ -56,6 +56,11 @@ class Work:
             else not isinstance(self.source, Recipe | Sample)
         )
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it holds anything that the visitor brought or changed."""
+        return self.is_touched or self.holds_own_data
+
 
 @dataclass(frozen=True)
 class KeptFile:
@@ -91,7 +96,7 @@ class History:
         def is_superseded(other: Work) -> bool:
             # Browsing the samples or the lessons should not fill the list.
             is_alike = bool(other.lesson) == bool(work.lesson) and (other.lesson or other.shelf == work.shelf)
-            return bool(is_alike) and not (other.is_touched or other.holds_own_data)
+            return bool(is_alike) and not other.is_own
 
         self.works = [
             work,

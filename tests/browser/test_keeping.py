@@ -22,7 +22,7 @@ DOUBLES = b"a,b\n3,7\n5,11\n9,19\n"
 
 def add(page, name, content):
     upload(page, name, content)
-    expect(page.get_by_text(re.compile(f"^{name}: "))).to_be_visible()
+    expect(page.get_by_text(re.compile(f"^{re.escape(name)}: "))).to_be_visible()
 
 
 def recent(page, title):

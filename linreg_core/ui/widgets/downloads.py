@@ -26,7 +26,7 @@ def download_button(
     with st.container(
         horizontal=True, vertical_alignment="center", width="content", gap=None, key=f"download-{name}"
     ):
-        options = {"icon": ":material/download:", "key": f"download.{name}", **options}
+        options = {"icon": ":material/download:", "key": f"press.{name}", **options}
         # The callback only notes the press, which then outlasts a rerun that a newer one cuts short.
         st.button(label, on_click=shown.pressed.add, args=(name,), **options)
         if name in shown.pressed:

@@ -19,7 +19,7 @@ def show_recent() -> None:
         st.caption(
             plain(f"{space.work.title} is too large for this tab to keep. After a reload, add it again.")
         )
-    if not (earlier := space.history.works[1:]):
+    if not (earlier := [work for work in space.history.works[1:] if work.is_own]):
         return
     with st.container(gap="xsmall", key="recent"):
         st.markdown(
@@ -28,7 +28,7 @@ def show_recent() -> None:
         for work in earlier:
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
                 details = _describe(work) + " · too large to outlast a reload" * (work in too_large)
-                label = f"{plain(work.title)}  \n:small[{plain(details)}]"
+                label = f"**{plain(work.title)}**  \n:small[{plain(details)}]"
                 button(label, space.open, work, key=f"recent.{id(work)}", width="stretch")
                 button("Remove", _remove, work, key=f"forget.{id(work)}", type="tertiary")
 
