@@ -146,7 +146,7 @@ def test_drawing_with_a_mouse(visit):
     page.mouse.move(spots[3][0], spots[0][1], steps=4)
     retrain(page, page.mouse.up)
     assert headline.inner_text() != straight
-    page.mouse.click(*spots[0])
+    retrain(page, lambda: page.mouse.click(*spots[0]))
     expect(page.get_by_text("3 drawn points")).to_be_visible()
     for _ in range(2):
         retrain(page, page.get_by_role("button", name="Undo").click)

@@ -136,7 +136,7 @@ class Walk:
         if self.page.get_by_role("combobox", name="Sample").count() and self.choose.random() < 0.6:
             return self.pick("Sample")
         self.page.get_by_role("radio", name=self.choose.choice(["Generate", "Samples"])).click()
-        return DATA
+        return ANYTHING  # the latest work of that kind comes back with its own settings
 
     def lesson(self):
         self.any_of(self.button("Open")).click()
