@@ -122,6 +122,7 @@ def _readings(model: Model, kept: list[int]) -> list[str]:
         for kind, words in (
             ("number", "every number is 0" if len(basis.features) > 1 else f"{basis.features[0].name} is 0"),
             ("date", "the date is 1970-01-01"),
+            ("time", "the time is 0:00:00"),
             ("category", "each category is its baseline"),
         )
         if any(feature.kind == kind for feature in basis.features)
@@ -136,7 +137,9 @@ def _readings(model: Model, kept: list[int]) -> list[str]:
         change = f"{amount} {'less' if value < 0 else 'more'} {target.name}"
         if target.kind == "date":
             change = f"{target.name} being {amount} {'earlier' if value < 0 else 'later'}"
-        unit = "day" if feature.kind == "date" else "unit"
+        elif target.kind == "time":
+            change = f"{target.name} being {amount} {'less' if value < 0 else 'more'}"
+        unit = feature.unit or "unit"
         if column not in kept:
             reading = "Dropped: it adds nothing to the earlier terms."
         elif feature.kind == "category" and feature.has_baseline:

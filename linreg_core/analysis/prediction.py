@@ -20,7 +20,7 @@ def predict_table(
         if feature.kind == "category":
             column = find_column(frame, feature.name)
             codes, levels = as_levels(column)
-            strange = [at for at, name in enumerate(levels) if name not in feature.levels]
+            strange = [at for at, name in enumerate(levels) if feature.position_of(name) is None]
             unseen[feature.name] = np.isin(codes, strange)
             known[column.name] = column.mask(unseen[feature.name])
     values = model.read(known)
@@ -48,7 +48,11 @@ def predict_table(
 
 
 def with_dates(predictions: pd.DataFrame, target: Feature) -> pd.DataFrame:
-    """The result of `predict_table` for a person to read: a date target's day counts become dates."""
+    """The result of `predict_table` for a person to read: a date or time target is written as one."""
+    if target.kind == "time":
+        seconds = predictions.select_dtypes(float)
+        texts = {name: target.times(column.to_numpy()) for name, column in seconds.items()}
+        return predictions.assign(**{name: pd.array(column, "str") for name, column in texts.items()})
     if target.kind != "date":
         return predictions
     days = predictions.select_dtypes(float)

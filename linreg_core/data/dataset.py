@@ -46,9 +46,9 @@ class Dataset:
 
     Args:
         frame: The table. Later edits to it do not reach the data set.
-        target: The name of the column to predict: numbers or dates.
-        features: The names of the columns to predict it from: numbers, dates or text.
-        degree: The highest power of each number or date, from 1 to 10.
+        target: The name of the column to predict: numbers, dates or times.
+        features: The names of the columns to predict it from: numbers, dates, times or text.
+        degree: The highest power of each number, date or time, from 1 to 10.
         test_share: The share of complete rows that is held out of training, from 0 to 0.9.
         seed: Chooses which rows are held out.
 

@@ -8,6 +8,7 @@ from linreg_core.model.model import Model
 
 _MAX_LENGTH = 8_192  # Excel's limit
 _FIRST_DAY = "DATE(1970,1,1)"  # a model counts days from here, and a sheet from 1900 or 1904
+_DAY = 86_400  # a model counts a time in seconds, and a sheet in days
 
 
 def cell_of(position: int) -> str:
@@ -29,9 +30,11 @@ def write(model: Model, decimal: str = ".") -> bytes:
             )
         else:
             numeric.append(cell)
-            value = f"({cell}-{_FIRST_DAY})" if feature.kind == "date" else cell
+            value = {"date": f"({cell}-{_FIRST_DAY})", "time": f"({cell}*{_DAY})"}.get(feature.kind, cell)
             parts += [_weighted(expression.terms[at], w, value) for at, w in zip(own, weights, strict=True)]
     total = "+".join(parts)
+    if basis.target.kind == "time":
+        total = f"({total})/{_DAY}"
     formula = f"=IF(COUNT({','.join(numeric)})={len(numeric)},{total},NA())" if numeric else f"={total}"
     if len(formula) > _MAX_LENGTH:
         raise InputError(

@@ -82,7 +82,7 @@ def load_model(source: str | PathLike[str] | bytes) -> Model:
 
 def _feature(fields: dict[str, Any]) -> Feature:
     feature = build(Feature, fields)
-    expect(feature.kind in ("number", "date", "category") and feature.degree in range(1, 11))
+    expect(feature.kind in ("number", "date", "time", "category") and feature.degree in range(1, 11))
     expect(len(feature.levels) <= MAX_CATEGORIES)
     expect(math.isfinite(feature.low + feature.high + feature.centre + feature.scale) and feature.scale > 0)
     expect(bool(feature.levels) == (feature.kind == "category"))

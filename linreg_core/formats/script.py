@@ -22,7 +22,7 @@ from pathlib import Path
 import pandas as pd
 import tensorflow as tf
 
-# The inputs, then the target. A category is 0/1 columns; a date is days since 1970-01-01.
+# The inputs, then the target. A category is 0/1 columns; a date is days since 1970-01-01; a time is seconds.
 table = pd.read_{kind}(Path(__file__).with_name("{file}")).to_numpy(float)
 inputs, target = table[:, :-1], table[:, -1]
 

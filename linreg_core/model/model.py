@@ -70,7 +70,8 @@ class Model:
             raise InputError(
                 f"Expected a pandas DataFrame with the model's columns, not {type(frame).__name__}."
             )
-        require_settled(frame, [feature.name for feature in self.basis.features])
+        kinds = {feature.name: feature.kind for feature in self.basis.features}
+        require_settled(frame, kinds, kinds)
         return self.basis.read(frame)
 
     def predict_values(self, values: list[Array]) -> Array:

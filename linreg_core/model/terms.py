@@ -86,6 +86,8 @@ class Basis:
                 notes.append(f'{name} is text: its terms compare with the baseline "{column.levels[0]}".')
             elif column.kind == "date":
                 notes.append(f"{name} is a date, counted in days since 1970-01-01.")
+            elif column.kind == "time":
+                notes.append(f"{name} is a time, counted in seconds (since midnight, for a time of day).")
         return notes
 
     def rounding_gains(self, sizes: Array) -> Array:

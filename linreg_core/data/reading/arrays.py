@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 SPACES = " \t\r\n\0\x1a\xa0\u2009\u200b\u202f\u3000\ufeff"
 TRIAL_CAST_CELLS = 100  # a cast that fails is slow on a whole column, so a few cells are tried first
 MAX_THREADS = 8
+MAX_BLANK_BYTES = 3  # the length in UTF-8 of an invisible character that Arrow does not count as a space
+SAMPLE_CELLS = 200
 
 
 def as_mask(flags: Cells) -> np.ndarray:
@@ -28,6 +30,38 @@ def as_mask(flags: Cells) -> np.ndarray:
 def matches(cells: Cells, pattern: str) -> np.ndarray:
     """Which cells the pattern matches in full."""
     return as_mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def contains(cells: Cells, pattern: str) -> np.ndarray:
+    """In which cells the pattern is found."""
+    return as_mask(pc.match_substring_regex(cells, pattern))
+
+
+def is_among(cells: Cells, texts: Iterable[str]) -> np.ndarray:
+    return as_mask(pc.is_in(cells, pa.array(list(texts), pa.string())))
+
+
+def spread_sample(cells: Cells, size: int = SAMPLE_CELLS) -> pa.Array:
+    """At most `size` cells, from all along the column."""
+    if len(cells) <= size:
+        return contiguous(cells)
+    # Taking from a chunked array would first join its chunks.
+    chunks = cells.chunks if isinstance(cells, pa.ChunkedArray) else [cells]
+    shares = ((chunk, -(-size * len(chunk) // len(cells))) for chunk in chunks)
+    taken = [chunk.take(np.linspace(0, len(chunk) - 1, share, dtype=int)) for chunk, share in shares]
+    return pa.concat_arrays(taken)
+
+
+def number_texts(numbers: Cells) -> Cells:
+    """Stored numbers as text. 1.234 is written 1.2340, which cannot be taken for 1234."""
+    return pc.replace_substring_regex(numbers.cast(pa.string()), r"^(-?[1-9]\d{0,2}\.\d{3})$", r"\10")
+
+
+def is_blank(cells: Cells) -> np.ndarray:
+    # Trimming a whole column is slow, so first rule out the cells that cannot be blank.
+    blank = as_mask(pc.or_(pc.less_equal(pc.binary_length(cells), MAX_BLANK_BYTES), pc.utf8_is_space(cells)))
+    blank[blank] = as_mask(pc.equal(trimmed(cells.filter(blank)), ""))
+    return blank
 
 
 def trimmed(cells: Cells) -> Cells:

@@ -13,7 +13,9 @@ MAX_QUOTED_LENGTH = 60
 
 
 def quoted(text: str) -> str:
-    return f"“{text if len(text) <= MAX_QUOTED_LENGTH else text[: MAX_QUOTED_LENGTH - 1] + '…'}”"
+    """A long text loses its middle, because survey headings often differ only at the end."""
+    half = MAX_QUOTED_LENGTH // 2
+    return f"“{text if len(text) <= MAX_QUOTED_LENGTH else text[:half] + '…' + text[1 - half :]}”"
 
 
 def listed(items: Iterable[str], total: int | None = None) -> str:
@@ -38,3 +40,7 @@ def too_many_rows() -> InputError:
 
 def too_many_columns() -> InputError:
     return InputError(f"The table has more than {MAX_COLUMNS:,} columns, which is the limit.")
+
+
+def too_large_unpacked(what: str, limit: int) -> InputError:
+    return InputError(f"The {what} is larger than {limit // 2**20} MB unpacked, which is the limit.")

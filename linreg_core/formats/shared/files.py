@@ -25,7 +25,8 @@ def metadata(model: Model) -> str:
             "inputs": model.basis.input_names,
             "output": model.basis.target.name,
             "encoding": (
-                "Raw values. A category is 0 or 1 in each of its columns; a date is days since 1970-01-01."
+                "Raw values. A category is 0 or 1 in each of its columns; a date is days since 1970-01-01; "
+                "a time is seconds."
             ),
         }
     )

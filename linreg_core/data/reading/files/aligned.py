@@ -15,7 +15,7 @@ from linreg_core.common.limits import MAX_COLUMNS
 from linreg_core.data.reading.arrays import as_mask, replaced
 from linreg_core.data.reading.files.grid import MAX_LINES
 from linreg_core.data.reading.files.source import Text
-from linreg_core.data.reading.values.numerals import PLAIN_NUMBER
+from linreg_core.data.reading.values.notation import PLAIN_NUMBER
 from linreg_core.data.reading.wording import too_many_columns, too_many_rows
 
 SPACE_RUN = r"[ \t]+"
@@ -63,7 +63,9 @@ def with_tabs(text: Text, sample: list[str], width: int) -> tuple[Text, int, boo
 
 
 def _is_number(word: str) -> bool:
-    return bool(re.fullmatch(PLAIN_NUMBER, word.strip("$€£%").replace(",", "")))
+    return bool(
+        re.fullmatch(PLAIN_NUMBER, word.strip("$€£%").rstrip("*#").replace(",", "").replace("−", "-"))
+    )
 
 
 def _column_spans(sample: list[str]) -> list[Span]:

@@ -12,8 +12,10 @@ import numpy as np
 import pyarrow as pa
 
 from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_COLUMNS
 from linreg_core.data.reading.files.aligned import SPACE_RUN, with_tabs
-from linreg_core.data.reading.files.grid import Grid, check_quotes, split_cells
+from linreg_core.data.reading.files.grid import Grid, check_quotes, split_cells, swapped_grid, text_rows
+from linreg_core.data.reading.files.one_column import is_one_column
 from linreg_core.data.reading.files.source import Text
 from linreg_core.data.reading.values.kinds import COMMENT, is_value, kinds_of
 
@@ -61,20 +63,18 @@ class Trial:
         return self.value_share > 0, merit - is_prose
 
 
-def read_grid(text: Text, separator: str | None) -> Grid:
-    head = bytes(text.data[:SAMPLE_BYTES]).decode(errors="ignore")
-    lines = _sample_lines(head, is_cut=len(text.data) > SAMPLE_BYTES)
-    if not lines:
-        raise InputError("The file is empty: it starts with nothing but blank lines.")
-    # Excel lets a file name its separator on a first line such as "sep=;".
-    if separator is None and (declared := re.match(r'"?sep=([\t -~])"?[,;\t]*[\r\n]', head)):
-        separator = declared[1] if declared[1] != '"' else None
-    trial = _best_trial(lines) if separator is None else _try(lines, separator)
+def read_grid(text: Text, separator: str | None, transpose: bool = False) -> Grid:
+    head, lines, trial = _examine(text, separator)
+    if transpose:
+        rows = text_rows(text, trial.separator)
+        if trial.separator == SPACES:
+            rows = text_rows(with_tabs(text, lines, min(trial.width, MAX_COLUMNS))[0], "\t")
+        return swapped_grid(rows, trial.separator)
     if trial.separator == SPACES:
         text, width, keeps_places = with_tabs(text, lines, trial.width)
         grid = split_cells(text, "\t", width)
         check_quotes(grid, text)
-        return grid if keeps_places else replace(grid, separator=SPACES)
+        return replace(grid, separator=SPACES, keeps_places=keeps_places)
     mark = re.escape(trial.separator)
     if text.has_quotes and re.search(rf'{mark} +"[^"{mark}\r\n]', head):
         # Arrow sees a quoted cell only if the mark is its first character, so drop the spaces before it.
@@ -82,6 +82,32 @@ def read_grid(text: Text, separator: str | None) -> Grid:
     grid = split_cells(text, trial.separator, trial.width)
     check_quotes(grid, text)
     return grid
+
+
+def first_rows(text: Text, separator: str | None, row_count: int) -> list[list[str]]:
+    """The first rows as `read_grid` splits them, without its checks."""
+    _, lines, trial = _examine(text, separator)
+    mark = trial.separator
+    if mark == SPACES:
+        ends = list(islice(re.finditer(rb"\r\n?|\n", text.data), row_count))
+        start = Text.of(text.data[: ends[-1].end()]) if len(ends) == row_count else text
+        text, mark = with_tabs(start, lines, min(trial.width, MAX_COLUMNS))[0], "\t"
+    for has_quoting in (True, False):  # an unclosed quotation mark makes one endless cell
+        with contextlib.suppress(csv.Error):
+            return list(islice(text_rows(text, mark, has_quoting), row_count))
+    return [[line[:EXAMINED_NAME_LENGTH]] for line in lines[:1]]
+
+
+def _examine(text: Text, separator: str | None) -> tuple[str, list[str], Trial]:
+    """The start of the text, its lines, and how they split."""
+    head = bytes(text.data[:SAMPLE_BYTES]).decode(errors="ignore")
+    lines = _sample_lines(head, is_cut=len(text.data) > SAMPLE_BYTES)
+    if not lines:
+        raise InputError("The file is empty: it starts with nothing but blank lines.")
+    # Excel lets a file name its separator on a first line such as "sep=;".
+    if separator is None and (declared := re.match(r'"?sep=([\t -~])"?[,;\t]*[\r\n]', head)):
+        separator = declared[1] if declared[1] != '"' else None
+    return head, lines, _best_trial(lines) if separator is None else _try(lines, separator)
 
 
 def _sample_lines(head: str, is_cut: bool) -> list[str]:
@@ -105,6 +131,8 @@ def _best_trial(lines: list[str]) -> Trial:
         del trials[SPACES]
     single = trials.pop(ONE_COLUMN)
     best = max(trials.values(), key=Trial.score, default=single)
+    if best.separator in (",", SPACES) and is_one_column(lines, best.separator):
+        return single
     # Lines such as "1,5" are numbers when whole and when split: the header tells which is meant.
     is_convincing = best.has_header or (best.even_share > CONVINCING_EVEN_SHARE and not single.has_header)
     if best.width > 1 and best.value_share and is_convincing:

@@ -1,6 +1,8 @@
 """Delimited text to a rectangle of text cells, with every row of the file in its place."""
 
 import csv
+import io
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,6 +34,7 @@ class Grid:
     widths: np.ndarray  # the number of cells that each row came with
     usual_width: int
     separator: str | None  # None for a sheet, " " for runs of spaces
+    keeps_places: bool = True  # False if a short row does not show which of its cells it lacks
 
 
 def split_cells(text: Text, separator: str, width: int) -> Grid:
@@ -54,10 +57,43 @@ def split_cells(text: Text, separator: str, width: int) -> Grid:
         if odd_rows:
             grid = _with_odd_rows(grid, odd_rows, separator)
     except (pa.ArrowInvalid, csv.Error) as error:
-        raise InputError(
-            "The text cannot be split into cells: a row is far too long, or a quotation mark is never closed."
-        ) from error
+        raise _cannot_split() from error
     return grid
+
+
+def text_rows(text: Text, separator: str, has_quoting: bool = True) -> Iterator[list[str]]:
+    """The rows one at a time: slower than `split_cells`, but for rows of any length."""
+    lines = io.TextIOWrapper(pa.BufferReader(pa.py_buffer(text.data)), "utf-8", newline="")
+    quoting = csv.QUOTE_MINIMAL if has_quoting else csv.QUOTE_NONE
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, quoting=quoting)  # type: ignore[arg-type]
+
+
+def swapped_grid(rows: Iterable[list[str]], separator: str | None) -> Grid:
+    """A grid with each row that is not empty as a column."""
+    columns: list[pa.Array] = []
+    length = 0
+    try:
+        for row in rows:
+            if any(row):
+                columns.append(pa.array(row, pa.string()))
+                length = max(length, len(row))
+            if len(columns) > MAX_COLUMNS:
+                raise InputError(
+                    f"With rows and columns swapped, the table has more than {MAX_COLUMNS:,} columns, which "
+                    "is the limit."
+                )
+            if length > MAX_LINES or length * len(columns) > MAX_CELLS:
+                raise too_many_rows()
+    except csv.Error as error:
+        raise _cannot_split() from error
+    padded = [pa.chunked_array([cells, pa.repeat("", length - len(cells))]) for cells in columns]
+    return Grid(padded, np.full(length, len(columns), np.int32), len(columns), separator)
+
+
+def _cannot_split() -> InputError:
+    return InputError(
+        "The text cannot be split into cells: a row is far too long, or a quotation mark is never closed."
+    )
 
 
 def check_quotes(grid: Grid, text: Text) -> None:

@@ -1,11 +1,9 @@
 """xlsx, xls and ods workbooks to one `Grid` a sheet."""
 
 import contextlib
-import io
 import pickle
 import subprocess
 import sys
-import zipfile
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,8 +11,9 @@ from typing import Any
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
-from linreg_core.data.reading.files.grid import Grid, split_cells
-from linreg_core.data.reading.files.source import WHAT_IS_READ, Text
+from linreg_core.data.reading.files.archives import check_workbook
+from linreg_core.data.reading.files.grid import Grid, split_cells, swapped_grid, text_rows
+from linreg_core.data.reading.files.source import Text
 from linreg_core.data.reading.wording import listed, quoted, too_many_columns
 
 SCRIPT = Path(__file__).with_name("workbook_process.py")
@@ -36,13 +35,26 @@ FAILURES = {
 class Sheet:
     name: str
     all_names: tuple[str, ...]
+    is_visible: bool
     grid: Grid
 
 
-def read_sheets(data: memoryview, wanted: str | int | None) -> Generator[Sheet]:
-    """The sheet wanted, or else each one with hidden sheets last. Empty sheets are left out."""
+def read_sheets(
+    data: memoryview,
+    wanted: str | int | None,
+    transpose: bool = False,
+    max_rows: int | None = None,
+    names_found: list[str] | None = None,
+) -> Generator[Sheet]:
+    """The sheet wanted, or else each one with hidden sheets last. Empty sheets are left out.
+
+    With `max_rows`, each sheet is cut to that many rows and to the limit on columns. `names_found` is
+    filled with the sheets' names, which a caller could not otherwise learn if the sheet wanted is empty.
+    """
+    shape = (MAX_COLUMNS, max_rows or MAX_ROWS) if transpose else (max_rows, MAX_COLUMNS)
+    request = (bytes(data), wanted, shape[0] if max_rows else None, shape[1], MAX_UNPACKED_BYTES)
     if bytes(data[:2]) == b"PK":
-        _check_archive(data)
+        check_workbook(data)
     pipe = subprocess.PIPE
     # -P keeps this folder off the import path, so that no file here can hide a module the script needs.
     with subprocess.Popen(
@@ -51,16 +63,21 @@ def read_sheets(data: memoryview, wanted: str | int | None) -> Generator[Sheet]:
         try:
             assert child.stdin
             with contextlib.suppress(OSError), child.stdin:  # if it has died, `_receive` reports why
-                pickle.dump((bytes(data), wanted, MAX_COLUMNS, MAX_UNPACKED_BYTES), child.stdin)
+                pickle.dump(request, child.stdin)
             names = _receive(child)
+            if names_found is not None:
+                names_found += names
             if wanted not in (None, *names, *range(len(names))):
                 raise InputError(
                     f"There is no sheet {wanted!r}. The sheets are {listed(map(quoted, names))}."
                 )
             while (message := _receive(child)) != "end":
-                name, width, text = message
-                if text:
-                    yield Sheet(name, names, replace(split_cells(Text.of(text), ",", width), separator=None))
+                name, is_visible, width, text = message
+                if text and transpose:
+                    yield Sheet(name, names, is_visible, swapped_grid(text_rows(Text.of(text), ","), None))
+                elif text:
+                    grid = split_cells(Text.of(text), ",", width)
+                    yield Sheet(name, names, is_visible, replace(grid, separator=None))
         finally:
             child.kill()
 
@@ -82,15 +99,3 @@ def _receive(child: subprocess.Popen[bytes]) -> Any:
     if message == () or (isinstance(message, str) and message != "end"):
         raise InputError(FAILURES[message or "broken"])
     return message
-
-
-def _check_archive(data: memoryview) -> None:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = archive.infolist()
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
-        raise InputError(FAILURES["broken"]) from error
-    if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-        raise InputError(FAILURES["large"])
-    if not any(member.filename.lower().startswith(("xl/", "xl\\", "content.xml")) for member in members):
-        raise InputError(f"This is a zip archive or a document, not a workbook. {WHAT_IS_READ}")

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from linreg_core.data.reading.layout.window import Profile, Window
 from linreg_core.data.reading.values.kinds import BLANK, MISSING, NUMBER, TEXT
+from linreg_core.data.reading.values.notation import FOOTNOTE, RAISED
 from linreg_core.data.reading.values.numerals import parse_numbers
 
 UNIT = re.compile(
@@ -26,6 +27,7 @@ MAX_RIVAL_HEADERS = 20  # how many rows are weighed against the candidate neares
 
 # Telling a header of numbers, such as 2019, 2020, 2021, from a row of data.
 NUMERIC_NAME = r"\d{1,9}"
+YEAR_MARK = rf"(?<=^\d{{4}})(?:{FOOTNOTE}|{RAISED})$"  # as in 2021*
 MAX_NUMERIC_HEADERS = 3  # how many rows are tried, ending at the first that looks like data
 COMPARED_COLUMN_COUNT, COMPARED_ROW_COUNT = 12, 50  # how much of the table such a row is compared with
 FIRST_YEAR, LAST_YEAR = 1800, 2100
@@ -85,14 +87,14 @@ def header_at(window: Window, profile: Profile, at: int) -> Header:
     while start < len(value_counts):
         is_label = (profile.kinds == TEXT) & (window.kinds[start] >= TEXT)
         is_rule = all(re.fullmatch(RULE, cell) for cell in window.cells(start) if cell)
-        is_units = misfits[start].any() and (_is_units(window, start) or not is_label.any())
-        if value_counts[start] or not (is_rule or is_units):
+        describes = misfits[start].any() and (is_units(window, start) or not is_label.any())
+        if value_counts[start] or not (is_rule or describes):
             break
         start += 1
     return Header(at, start)
 
 
-def _is_units(window: Window, at: int) -> bool:
+def is_units(window: Window, at: int) -> bool:
     cells = [cell for cell in window.cells(at) if cell]
     units = sum(bool(UNIT.fullmatch(cell)) for cell in cells if len(cell) < UNIT_LENGTH_LIMIT)
     return 2 * units >= len(cells) and (units > 1 or len(cells) == 1 or "(" in "".join(cells))
@@ -113,7 +115,7 @@ def _best_names(window: Window, profile: Profile, candidates: np.ndarray, after_
     best = int(candidates[-1])
     for upper in candidates[-2::-1][:MAX_RIVAL_HEADERS].tolist():
         is_as_full = window.filled[upper] >= window.filled[best]
-        is_weak = _is_units(window, best) or value_counts[best] > value_counts[upper]
+        is_weak = is_units(window, best) or value_counts[best] > value_counts[upper]
         if after_gap[upper + 1 : best + 1].any() and not (is_weak and is_as_full):
             break
         if window.widths[upper] > max(window.widths[best], len(counted) + 1):  # a sentence with commas
@@ -123,7 +125,7 @@ def _best_names(window: Window, profile: Profile, candidates: np.ndarray, after_
         # data. The exception is a table of just two columns of numbers, where the upper row is more often
         # a fact about the file, such as "Station, Oslo".
         wins_tie = upper == best - 1 and (profile.used.sum() > 2 or profile.typed.sum() == 1)
-        wins_tie = wins_tie and gain == 0 and not _is_units(window, upper)
+        wins_tie = wins_tie and gain == 0 and not is_units(window, upper)
         if gain > 0 or (is_as_full and not is_detail[upper] and (is_weak or wins_tie)):
             best = upper
     return best
@@ -139,7 +141,7 @@ def _mark_numeric_names(window: Window, profile: Profile) -> None:
     for at in valued[valued <= first_typical][-MAX_NUMERIC_HEADERS:]:
         number_columns = np.flatnonzero((profile.kinds == NUMBER) & (window.kinds[at] == NUMBER))
         compared = number_columns[:COMPARED_COLUMN_COUNT]
-        cells = [window.cells(at)[position] for position in compared]
+        cells = [re.sub(YEAR_MARK, "", window.cells(at)[position]) for position in compared]
         below = valued[valued > at][:COMPARED_ROW_COUNT]
         has_dates = value_counts[at] > len(number_columns)
         are_whole = bool(cells) and all(re.fullmatch(NUMERIC_NAME, cell) for cell in cells)

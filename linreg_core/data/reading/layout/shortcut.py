@@ -16,6 +16,7 @@ from linreg_core.common.limits import MAX_ROWS
 from linreg_core.data.reading.arrays import contiguous, in_parallel, try_cast
 from linreg_core.data.reading.files.delimited import read_grid
 from linreg_core.data.reading.files.grid import BLOCK_BYTES
+from linreg_core.data.reading.files.json_records import is_json
 from linreg_core.data.reading.files.source import decode
 from linreg_core.data.reading.layout.locate import Layout, find_table
 from linreg_core.data.reading.values.columns import DATE_NAME
@@ -26,14 +27,15 @@ HEAD_BYTES, MAX_HEAD_LINES, MIN_HEAD_ROW_COUNT = 2**16, 400, 50
 TAIL_BYTES = 100  # searched for blank lines at the end of the file
 
 
-def layout_of_floats(data: memoryview) -> Layout | None:
-    """The table with columns of finite floats in place of text cells, if the file is of that kind."""
+def layout_of_floats(data: memoryview, encoding: str | None) -> tuple[Layout, str] | None:
+    """The table with finite floats in place of text cells, and its encoding, if the file is of that kind."""
     if len(data) < LARGE_BYTES:
         return None
     lines = bytes(data[:HEAD_BYTES]).splitlines(keepends=True)[:-1][:MAX_HEAD_LINES]
-    head = _head_layout(lines) if len(lines) > MIN_HEAD_ROW_COUNT else None
-    if head is None:
+    found = _head_layout(lines, encoding) if len(lines) > MIN_HEAD_ROW_COUNT else None
+    if found is None:
         return None
+    head, encoding = found
     start = sum(map(len, lines[: head.row_positions[0]]))
     end = len(data) - len(tail := bytes(data[-TAIL_BYTES:])) + len(tail.rstrip())
     try:
@@ -49,22 +51,26 @@ def layout_of_floats(data: memoryview) -> Layout | None:
     if len(table) > MAX_ROWS or not all(np.isfinite(column).all() for column in columns):
         return None
     row_positions = np.arange(head.row_positions[0], head.row_positions[0] + len(table))
-    return replace(head, cells=dict(zip(head.cells, columns, strict=True)), row_positions=row_positions)
+    return replace(
+        head, cells=dict(zip(head.cells, columns, strict=True)), row_positions=row_positions
+    ), encoding
 
 
-def _head_layout(lines: list[bytes]) -> Layout | None:
+def _head_layout(lines: list[bytes], encoding: str | None) -> tuple[Layout, str] | None:
     """The layout of the first lines, if they end in an unbroken run of plain numbers."""
     notes: list[str] = []
     try:
-        grid = read_grid(decode(memoryview(b"".join(lines)), None, notes), None)
+        text = decode(memoryview(b"".join(lines)), encoding, notes)
+        grid = read_grid(text, None)
         head = find_table(grid, None)
     except InputError:
         return None
     is_plain = (
         grid.separator == ","
+        and not is_json(text)
         and len(head.cells) == grid.usual_width
         and MIN_HEAD_ROW_COUNT <= len(head.row_positions) == len(lines) - head.row_positions[0]
         and not any(re.search(DATE_NAME, name) for name in head.cells)
         and all(try_cast(cells, pa.float64()) is not None for cells in head.cells.values())
     )
-    return replace(head, notes=notes + head.notes) if is_plain else None
+    return (replace(head, notes=notes + head.notes), text.encoding) if is_plain else None

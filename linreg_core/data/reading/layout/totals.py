@@ -5,8 +5,10 @@ from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from linreg_core.data.reading.arrays import matches
+from linreg_core.data.reading.layout.skipped import Skipped
 from linreg_core.data.reading.layout.window import follows_gap
 from linreg_core.data.reading.values.columns import Column
 from linreg_core.data.reading.wording import name_rows
@@ -36,8 +38,6 @@ FOOT_LABEL_DIGITS = 2  # "Total sales" at the foot, with every column matching
 OTHER_LABEL_DIGITS = 3
 UNLABELLED_DIGITS = 4
 MIN_UNLABELLED_TERMS = 3  # one number is too often the sum of two others
-# How many columns must add up in a last row that looks like data. A short table does so more by chance.
-SHORT_TABLE_ROW_COUNT, SHORT_TABLE_SUMS, LONG_TABLE_SUMS = 6, 3, 2
 
 
 class Check(NamedTuple):
@@ -64,7 +64,11 @@ class Labels:
         masks = np.zeros((len(fields(cls)), row_count), bool)
         for column in columns:
             is_wordy = column.reading is None or not column.reading.valid.all()
-            if is_wordy and (found := matches(column.cells, SUMMARY)).any():
+            if (
+                is_wordy
+                and column.cells.type == pa.string()
+                and (found := matches(column.cells, SUMMARY)).any()
+            ):
                 words = column.cells.filter(found)
                 statistic, bare = matches(words, STATISTIC), matches(words, BARE_LABEL)
                 misplaced = bare & (column.reading is not None)
@@ -77,18 +81,25 @@ class Labels:
         return labels
 
 
-def find_totals(columns: list[Column], row_positions: np.ndarray, notes: list[str]) -> np.ndarray:
+def find_totals(
+    columns: list[Column], row_positions: np.ndarray, skipped: Skipped, notes: list[str]
+) -> np.ndarray:
     """A mask of the rows that are totals, subtotals or averages."""
     numbers = [column.values for column in columns if column.is_number]
     labels = Labels.of(columns)
     with np.errstate(all="ignore"):
         is_total = _labelled_totals(labels, numbers, row_positions)
-        is_total[-1] |= _is_unlabelled_sum(columns, numbers)
+        sums = _last_row_sums(numbers)
+    is_total[-1] |= _is_set_apart(columns[0], sums)
     if is_total.all():
         is_total[:] = False
-    if is_total.any():
-        notes.append(f"Skipped {name_rows(row_positions[is_total])}: totals or averages of other rows.")
-    if labels.summary[-1] and not is_total[-1] and np.count_nonzero(labels.summary) == 1:
+    is_total[is_total] = ~skipped.is_kept(row_positions[is_total])
+    skipped.add(row_positions[is_total], "a total or average", notes, ": totals or averages of other rows")
+    if len(sums) > 1 and not is_total[-1]:
+        notes.append(
+            f"Kept {name_rows(row_positions[-1:])} as data, although it is the sum of the rows above."
+        )
+    elif labels.summary[-1] and not is_total[-1] and np.count_nonzero(labels.summary) == 1:
         notes.append(f"Kept {name_rows(row_positions[-1:])} as data, although it is labelled like a total.")
     return is_total
 
@@ -160,21 +171,24 @@ def _compare(
             yield Check(value, agrees, dwarfs)
 
 
-def _is_unlabelled_sum(columns: list[Column], numbers: list[np.ndarray]) -> bool:
-    """Whether each number in the last row is the sum of those above, in enough digits to rule out chance."""
+def _last_row_sums(numbers: list[np.ndarray]) -> list[float]:
+    """The numbers of the last row, if each is the sum of those above it."""
     agreed = []
     for values in numbers:
         if not np.isnan(values[-1]):
             above = values[:-1].sum()
             above = np.nansum(values[:-1]) if np.isnan(above) else above  # the slower sum only if needed
             if not np.isclose(values[-1], above, rtol=FLOAT_TOLERANCE, atol=0):
-                return False
+                return []
             if values[-1] != 0 and np.count_nonzero(np.nan_to_num(values[:-1])) >= MIN_UNLABELLED_TERMS:
                 agreed.append(values[-1])
-    first = columns[0]
-    has_enough_digits = _digits(agreed) >= UNLABELLED_DIGITS
-    # One sum is enough if the row starts with an empty cell, or with text that may be an unknown label.
-    if not first.cells[-1].is_valid or (first.reading is None and has_enough_digits):
-        return bool(agreed)
-    needed = LONG_TABLE_SUMS if len(first.cells) > SHORT_TABLE_ROW_COUNT else SHORT_TABLE_SUMS
-    return len(agreed) >= needed and has_enough_digits
+    return agreed
+
+
+def _is_set_apart(first: Column, sums: list[float]) -> bool:
+    """Whether a last row that adds up also starts unlike data: with an empty cell, or an unknown label."""
+    if not first.cells[-1].is_valid:
+        return bool(sums)
+    # Round numbers often add up by chance, so their zeros do not count.
+    significant = [float(f"{abs(value):g}".partition("e")[0].replace(".", "").strip("0")) for value in sums]
+    return first.reading is None and _digits(significant) >= UNLABELLED_DIGITS

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from linreg_core.data.reading.questions import Answer, Question
-from linreg_core.data.reading.wording import listed, quoted
+from linreg_core.data.reading.questions import Choice, Doubt
+from linreg_core.data.reading.wording import listed
 
 NINES = r"9{3,}"
 # Matched against a number's digits alone: 99, 9998, 777, and the limits of 16- and 32-bit integers.
@@ -40,19 +40,19 @@ def find_codes(columns: dict[str, np.ndarray]) -> dict[str, list[float]]:
     return {name: codes for name, codes in found.items() if codes}
 
 
-def code_question(name: str, values: np.ndarray, codes: list[float]) -> Question:
+def code_doubt(values: np.ndarray, codes: list[float]) -> Doubt:
     is_code = np.isin(values, codes)
     others = values[~is_code]
     shown = listed(f"{code:.15g}" for code in codes)
     verb = "is" if len(codes) == 1 else "are"
     missing = [int(code) if code.is_integer() and abs(code) < EXACT_INTEGER_SIZE else code for code in codes]
-    return Question(
-        f"Column {quoted(name)} has {shown} in {is_code.sum():,} of its rows, far from its other values "
-        f"({np.nanmin(others):g} to {np.nanmax(others):g}). It could be a code for missing or a real value.",
-        (
-            Answer(f"{shown} {verb} missing", {"missing": {name: missing}}),
-            Answer(f"{shown} {verb} real", {"missing": {name: []}}),
-        ),
+    return Doubt(
+        f"{is_code.sum():,} of the rows hold {shown}, far from the other values ({np.nanmin(others):g} to "
+        f"{np.nanmax(others):g}). It could be a code for missing or a real value.",
+        [
+            Choice(f"{shown} {verb} missing", "missing", missing),
+            Choice(f"{shown} {verb} real", "missing", []),
+        ],
         doubtful=codes,
     )
 

@@ -1,59 +1,34 @@
 """Text cells as dates, in their usual spellings."""
 
-import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linreg_core.data.reading.arrays import Cells, as_mask, contiguous, matches, try_cast
-from linreg_core.data.reading.questions import Answer, Question
+from linreg_core.data.reading.arrays import Cells, as_mask, contains, contiguous, matches, try_cast
+from linreg_core.data.reading.questions import Choice, Doubt, reading_choice
+from linreg_core.data.reading.values.date_spellings import (
+    LOOSE_SPELLINGS,
+    MONTH_AND_DAY,
+    MONTH_AND_YEAR,
+    NAMED_SPELLINGS,
+    NUMERIC_SPELLINGS,
+    STORED_DATE,
+    TYPED_DATE,
+    date_parts,
+)
+from linreg_core.data.reading.values.months import month_numbers
 from linreg_core.data.reading.wording import quoted
 
-MONTHS = (  # English, then German, French and Spanish
-    "january jan januar janvier janv enero ene",
-    "february feb februar février févr febrero",
-    "march mar märz mär mrz mars marzo",
-    "april apr avril avr abril abr",
-    "may mai mayo",
-    "june jun juni juin junio",
-    "july jul juli juillet juil julio",
-    "august aug août agosto ago",
-    "september sep sept septembre septiembre",
-    "october oct oktober okt octobre octubre",
-    "november nov novembre noviembre",
-    "december dec dezember dez décembre déc diciembre dic",
-)
-MONTH_NUMBERS = {name: number for number, names in enumerate(MONTHS, 1) for name in names.split()}
-MONTH = rf"(?P<name>{'|'.join(MONTH_NUMBERS)})\.?"
-DAY, YEAR, ANY_YEAR = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?", r"(?P<year>[12]\d{3})", r"(?P<year>\d{4}|\d\d)"
-WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
-TIME = (
-    r"(?:(?:t|,? +| at )(?P<hour>\d\d?)[:.](?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:\.\d+)?))?"
-    r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt)?(?:(?P<zone_hours>[+-]\d\d):?(?P<zone_minutes>\d\d)?)?)?"
-)
-# "first" and "next" are the day and the month in an order that the cell does not state.
-SPELLINGS = (
-    rf"(?P<year>\d{{4}})[-/.年] ?(?P<month>\d\d?)[-/.月] ?(?P<day>\d\d?)日?{TIME}",
-    rf"{WEEKDAY}(?P<first>\d\d?)[-/](?P<next>\d\d?)[-/]{ANY_YEAR}{TIME}",
-    rf"{WEEKDAY}(?P<first>\d\d?)\. ?(?P<next>\d\d?)\. ?(?P<year>\d{{4}}){TIME}",
-    rf"(?P<first>\d\d)\.(?P<next>\d\d)\.(?P<year>\d\d){TIME}",
-    rf"{WEEKDAY}{DAY}(?: de |[-/ ])?{MONTH}(?: de |[-/ ]|, )?{ANY_YEAR}{TIME}",
-    rf"{WEEKDAY}{MONTH}[-/ ]{DAY}(?:[-/ ]|, ?){ANY_YEAR}{TIME}",
-    rf"{YEAR}[-/ ]{MONTH}(?:[-/ ]{DAY}{TIME})?",
-    rf"{MONTH}(?:[-/ ]|, ){YEAR}",
-    rf"{MONTH}-(?P<year>\d\d)",
-    rf"{YEAR}[-/m](?P<month>0?[1-9]|1[0-2])",
-    rf"(?P<month>0?[1-9]|1[0-2])[-/]{YEAR}",
-    rf"{YEAR}[- ]?q(?P<quarter>[1-4])",
-    rf"q(?P<quarter>[1-4])[-/ ]{YEAR}",
-)
-ANY_DATE = "(?i:" + re.sub(r"\?P<\w+>", "?:", "|".join(SPELLINGS)) + ")"
-COMPACT = r"(?P<year>(?:19|20)\d\d)(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)"
+COMPACT = r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)"
 SERIAL_ORIGIN = np.datetime64("1899-12-30", "us")  # spreadsheets store a date as the days since then
 NO_DATE = np.datetime64("NaT", "us")
 CENTURY_PIVOT = 69  # two-digit years from here on are 19xx and the rest 20xx, as in POSIX
+SOME_YEAR, SOME_LEAP_YEAR = 2001, 2000  # for dates without a year
+HALF_YEAR = np.timedelta64(183, "D")
+MONTH_NAMES = "January February March April May June July August September October November December"
 
 
 @dataclass
@@ -63,6 +38,7 @@ class Dates:
     day_first: np.ndarray  # each cell's date when read that way, or NaT
     month_first: np.ndarray
     remarks: list[str]
+    doubt: Doubt | None = None
 
     def __post_init__(self) -> None:
         as_day, as_month = ~np.isnat(self.day_first), ~np.isnat(self.month_first)
@@ -84,34 +60,36 @@ class Dates:
     def describe(self, day_first: bool) -> str:
         return f"the {'day' if day_first else 'month'} first"
 
-    def question(self, name: str, position: int, where: str) -> Question:
+    def doubt_at(self, position: int, where: str) -> Doubt:
         one, other = (_spelled(dates[position]) for dates in (self.day_first, self.month_first))
-        return Question(
-            f"In column {quoted(name)}, {where} could be {one} (day first) or {other} (month first).",
-            (
-                Answer(f"Day first: {one}", {"day_first": {name: True}}),
-                Answer(f"Month first: {other}", {"day_first": {name: False}}),
-            ),
-            doubtful=r"(?:^|\D)\d\d?[-/.] ?\d\d?[-/.] ?\d{4}|(?:^|\D)\d\d?[-/.]\d\d?[-/.]\d\d(?:\D|$)",
+        return Doubt(
+            f"{where} could be {one} (day first) or {other} (month first).",
+            [
+                Choice(f"Day first: {one}", "day_first", True),
+                Choice(f"Month first: {other}", "day_first", False),
+            ],
+            doubtful=r"(?:^|[^\d/.-])\d\d?[-/.] ?\d\d?(?:\.?$|[-/.] ?\d\d)",
         )
 
 
-def parse_dates(cells: Cells, spellings: tuple[str, ...] = SPELLINGS) -> Dates:
+def parse_dates(cells: Cells, readings: Collection[str] = (), is_asked_for: bool = False) -> Dates:
     """The dates among trimmed cells."""
     if (iso := try_cast(cells, pa.timestamp("us"))) is not None:
         dates = iso.to_numpy(zero_copy_only=False)
         return Dates(dates, dates, [])
     encoded = contiguous(cells).dictionary_encode()  # dates repeat, and matching is the slow part
-    distinct = pc.utf8_lower(encoded.dictionary)
-    readings = np.full((2, len(distinct) + 1), NO_DATE)  # the last entry is for null cells
-    remaining, remarks = np.arange(len(distinct)), set[str]()
-    for spelling in spellings:
-        if len(remaining) and (found := matches(distinct.take(remaining), spelling)).any():
-            parts = pc.extract_regex(distinct.take(remaining[found]), f"^{spelling}$")
-            readings[:, remaining[found]] = _assemble(parts, remarks)
-            remaining = remaining[~found]
-    day_first, month_first = readings[:, np.asarray(encoded.indices.fill_null(len(distinct)))]
-    return Dates(day_first, month_first, sorted(remarks))
+    texts, calendar = pc.utf8_lower(encoded.dictionary), _Calendar(readings)
+    texts = calendar.unswapped(texts)
+    spellings = [*NUMERIC_SPELLINGS, *NAMED_SPELLINGS, *LOOSE_SPELLINGS * is_asked_for]
+    if calendar.has_month_and_year(texts, encoded.dictionary):
+        spellings.insert(0, MONTH_AND_YEAR)
+    at = np.asarray(encoded.indices.fill_null(len(texts)))
+    day_first, month_first = calendar.read(texts, spellings)[:, at]
+    if calendar.lacks_years and not calendar.has_years:
+        day_first, month_first = _past_new_year(day_first), _past_new_year(month_first)
+    elif calendar.lacks_years:  # beside full dates, a made-up year would be a wrong one
+        day_first[calendar.is_yearless[at]] = month_first[calendar.is_yearless[at]] = NO_DATE
+    return Dates(day_first, month_first, sorted(calendar.remarks), calendar.doubt)
 
 
 def numbers_as_dates(cells: Cells, numbers: np.ndarray, serial_range: tuple[int, int]) -> Dates | None:
@@ -119,45 +97,149 @@ def numbers_as_dates(cells: Cells, numbers: np.ndarray, serial_range: tuple[int,
     if np.isnan(numbers).all():
         return None
     if matches(cells, COMPACT).sum() == np.isfinite(numbers).sum():
-        return parse_dates(cells, (COMPACT,))
+        return parse_dates(pc.replace_substring_regex(cells, COMPACT, r"\1-\2-\3"))
     if serial_range[0] <= np.nanmin(numbers) and np.nanmax(numbers) <= serial_range[1]:
         dates = SERIAL_ORIGIN + np.round(numbers * 86_400).astype("timedelta64[s]")
         return Dates(dates, dates, ["Read the numbers as spreadsheet dates (44197 is 1 January 2021)"])
     return None
 
 
-def _assemble(parts: pa.StructArray, remarks: set[str]) -> list[np.ndarray]:
-    """The dates that the matched parts make with the day first, and with the month first."""
-    texts = {field.name: parts.field(field.name) for field in parts.type}
+class _Calendar:
+    """Turns a column's different texts into dates, and gathers what that assumed or left in doubt."""
 
-    def number(name: str, default: float = 0) -> np.ndarray:
-        if name not in texts:
-            return np.full(len(parts), default, float)
-        return np.asarray(pc.if_else(pc.equal(texts[name], ""), str(default), texts[name]).cast(pa.float64()))
+    def __init__(self, readings: Collection[str]) -> None:
+        self.readings = readings
+        self.remarks: set[str] = set()
+        self.doubt: Doubt | None = None
+        self.has_years = self.lacks_years = False
 
-    year = number("year")
-    if (short := np.asarray(pc.utf8_length(texts["year"])) == 2).any():
+    def unswapped(self, texts: Cells) -> Cells:
+        """A spreadsheet set to the other date order stores 3/4/2021 swapped, and leaves 13/4/2021 as text."""
+        if not contains(texts, TYPED_DATE).any() or "dates as stored" in self.readings:
+            return texts
+        swapped = pc.replace_substring_regex(texts, STORED_DATE, r"\1-\3-\2")
+        if "dates swapped" in self.readings:
+            self.remarks.add("Swapped the day and month of date cells")
+            return swapped
+        changed = as_mask(pc.not_equal(texts, swapped))
+        if changed.any() and contains(swapped.filter(changed), r"^\d{4}-(?:0[1-9]|1[0-2])").all():
+            stored, other = (each.filter(changed)[0].as_py()[:10] for each in (texts, swapped))
+            self.doubt = Doubt(
+                "some dates are date cells and others text. A spreadsheet may have swapped the day and month "
+                f"of the date cells, so {stored} could be {other}.",
+                [
+                    reading_choice(f"{stored} is right", "dates as stored"),
+                    reading_choice(f"{stored} is {other}", "dates swapped"),
+                ],
+            )
+        return texts
+
+    def has_month_and_year(self, texts: Cells, originals: Cells) -> bool:
+        """Whether Mar-05 is March 2005."""
+        found, parts = date_parts(texts, MONTH_AND_YEAR)
+        if not found.any() or {"month-day", "month-year"} & {*self.readings}:
+            return "month-year" in self.readings
+        as_days = _calendar(np.array(SOME_LEAP_YEAR), month_numbers(parts["name"]), _numbers(parts["year"]))
+        if np.isnat(as_days).any() or contains(texts, "['’]").any():
+            return True
+        if not (date_parts(texts, MONTH_AND_DAY)[0] & ~found).any():  # one Mar-5 shows that they are days
+            example = originals.filter(found)[0].as_py()
+            day, month, _ = _spelled(as_days[0]).split()
+            year = f"{month} {2000 + int(day)}"
+            self.doubt = self.doubt or Doubt(
+                f"{quoted(example)} could be {day} {month} or {year}.",
+                [
+                    reading_choice(f"{example} is {day} {month}", "month-day"),
+                    reading_choice(f"{example} is {year}", "month-year"),
+                ],
+            )
+        return False
+
+    def read(self, texts: Cells, spellings: list[str]) -> np.ndarray:
+        """Each text's date with the day first, and with the month first. A last entry is for null cells."""
+        dates = np.full((2, len(texts) + 1), NO_DATE)
+        self.is_yearless = np.zeros(len(texts) + 1, bool)
+        remaining = np.arange(len(texts))
+        for spelling in spellings:
+            if len(remaining):
+                found, parts = date_parts(texts.take(remaining), spelling)
+                if found.any():
+                    dates[:, remaining[found]] = self._assemble(parts, int(found.sum()))
+                    self.is_yearless[remaining[found]] = "year" not in parts
+                    remaining = remaining[~found]
+        return dates
+
+    def _assemble(self, parts: dict[str, Cells], size: int) -> list[np.ndarray]:
+        def number(name: str, default: float = 0) -> np.ndarray:
+            return _numbers(parts[name], default) if name in parts else np.full(size, default, float)
+
+        hour, minute, second = number("hour"), number("minute"), number("second")
+        seconds = np.where((hour <= 24) & (minute < 60) & (second < 61), 60 * minute + second, np.nan)
+        if "half" in parts:
+            am, pm = (as_mask(pc.equal(parts["half"], half)) for half in ("am", "pm"))
+            hour = np.where(am | pm, hour % 12 + 12 * pm, hour)
+            offset = number("zone_hours") + np.copysign(number("zone_minutes") / 60, number("zone_hours"))
+            if offset.any():
+                hour = hour - offset
+                self.remarks.add("Converted the times to UTC")
+        time = np.round((3600 * hour + seconds) * 1e6).astype("timedelta64[us]")
+        if "first" in parts:
+            orders = [(number("next"), number("first")), (number("first"), number("next"))]
+        else:
+            month = 3 * number("quarter") - 2 if "quarter" in parts else number("month")
+            orders = [(month_numbers(parts["name"]) if "name" in parts else month, number("day", 1))] * 2
+        if "year" in parts:
+            self.has_years = True
+            year = self._full_years(parts["year"], orders)
+        else:
+            self.lacks_years = True
+            has_leap_day = any(((month == 2) & (day == 29)).any() for month, day in orders)
+            year = np.full(size, SOME_LEAP_YEAR if has_leap_day else SOME_YEAR)
+            self.remarks.add(f"Counted dates without a year from {year[0]}")
+        return [_calendar(year, month, day) + time for month, day in orders]
+
+    def _full_years(self, texts: Cells, orders: list[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+        year, short = _numbers(texts), np.asarray(pc.utf8_length(texts)) == 2
+        if not short.any():
+            return year
         year = year + short * np.where(year < CENTURY_PIVOT, 2000, 1900)
-        remarks.add(f"Took the last two digits of each date as a year from {1900 + CENTURY_PIVOT} to 2068")
-    hour, minute, second = number("hour"), number("minute"), number("second")
-    seconds = np.where((hour <= 24) & (minute < 60) & (second < 61), 60 * minute + second, np.nan)
-    if "half" in texts:
-        am, pm = (as_mask(pc.equal(texts["half"], half)) for half in ("am", "pm"))
-        hour = np.where(am | pm, hour % 12 + 12 * pm, hour)
-        offset = number("zone_hours") + np.copysign(number("zone_minutes") / 60, number("zone_hours"))
-        if offset.any():
-            hour = hour - offset
-            remarks.add("Converted the times to UTC")
-    time = np.round((3600 * hour + seconds) * 1e6).astype("timedelta64[us]")
-    if "first" in texts:
-        first, following = number("first"), number("next")
-        return [_calendar(year, following, first) + time, _calendar(year, first, following) + time]
-    month = 3 * number("quarter") - 2 if "quarter" in texts else number("month")
-    if "name" in texts:
-        month = np.take(
-            list(MONTH_NUMBERS.values()), pc.index_in(texts["name"], pa.array(list(MONTH_NUMBERS)))
-        )
-    return [_calendar(year, month, number("day", 1)) + time] * 2
+        earliest = np.fmin(*(_calendar(year, month, day) for month, day in orders))
+        is_future = short & (earliest > np.datetime64("today") + 1)  # it is tomorrow in some time zones
+        if "past years" in self.readings:
+            year = year - 100 * is_future
+        elif is_future.any() and "future years" not in self.readings:
+            late = int(year[is_future].max())
+            digits = f"{late % 100:02}"
+            self.doubt = self.doubt or Doubt(
+                f"the year {digits} could be {late - 100} or {late}, which is in the future.",
+                [
+                    reading_choice(f"{digits} is {late - 100}", "past years"),
+                    reading_choice(f"{digits} is {late}", "future years"),
+                ],
+            )
+        self.remarks.add(f"Read two-digit years as {year[short].min():.0f} to {year[short].max():.0f}")
+        return year
+
+
+def _numbers(texts: Cells, default: float = 0) -> np.ndarray:
+    return np.asarray(pc.if_else(pc.equal(texts, ""), str(default), texts).cast(pa.float64()))
+
+
+def _past_new_year(dates: np.ndarray) -> np.ndarray:
+    """Dates without a year that run in order, such as 30 Dec and then 2 Jan, go on into the next year."""
+    known = np.flatnonzero(~np.isnat(dates))
+    steps = np.diff(dates[known])
+    for direction in (1, -1):  # oldest first, then newest first
+        is_new_year = direction * steps < -HALF_YEAR
+        is_in_order = (direction * steps >= np.timedelta64(0)) | is_new_year
+        if is_new_year.any() and is_in_order.all() and 2 * is_new_year.sum() < len(steps):
+            years = direction * np.cumsum(np.r_[0, is_new_year])
+            months = dates[known].astype("datetime64[M]")
+            dates[known] = (
+                months + (12 * (years - years.min())).astype("timedelta64[M]") + (dates[known] - months)
+            )
+            break
+    return dates
 
 
 def _calendar(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarray:
@@ -169,4 +251,4 @@ def _calendar(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> np.ndarra
 
 def _spelled(date: np.datetime64) -> str:
     year, month, day = map(int, str(date.astype("datetime64[D]")).split("-"))
-    return f"{day} {MONTHS[month - 1].split()[0].title()} {year}"
+    return f"{day} {MONTH_NAMES.split()[month - 1]} {year}"

@@ -1,5 +1,6 @@
 """Text cells as numbers: either decimal mark, thousands marks, currency, percent signs and units."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,33 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from linreg_core.data.reading.arrays import Cells, as_mask, contiguous, matches, replaced, try_cast, without
-from linreg_core.data.reading.questions import Answer, Question
-from linreg_core.data.reading.wording import quoted
+from linreg_core.data.reading.questions import Choice, Doubt
+from linreg_core.data.reading.values.decorations import undecorate
+from linreg_core.data.reading.values.notation import CURRENCY, EITHER_WAY, GAPS, WITH_COMMA, WITH_POINT
 
-EXPONENT = r"(?:[eE][+-]?\d+)?"
-PLAIN_NUMBER = rf"[+-]?(?:\d+(?:\.\d*)?|\.\d+){EXPONENT}"
-GAPS = " \xa0\u2009\u202f'’"  # spaces and apostrophes that group thousands, as in 1 234 and 1'234
-SPACED = rf"[1-9]\d{{0,2}}(?:[{GAPS}]\d{{3}})+"
-# A number if the decimal mark is a point, a number if it is a comma, and a different number in each case.
-WITH_POINT = rf"{PLAIN_NUMBER}|[+-]?(?:[1-9]\d{{0,2}}(?:,\d{{2,3}})*,\d{{3}}|{SPACED})(?:\.\d*)?"
-WITH_COMMA = rf"[+-]?(?:(?:\d+|\d*,\d+){EXPONENT}|(?:[1-9]\d{{0,2}}(?:\.\d{{3}})+|{SPACED})(?:,\d+)?)"
-EITHER_WAY = r"[+-]?[1-9]\d{0,2}[.,]\d{3}"
-
-# Currency signs and letters are listed as ranges: Arrow compiles a pattern on every call, and Unicode
-# classes such as \p{L} make that slow.
-SIGNS, LETTERS = "$¢-¥฿₠-₿", "A-Za-zµÀ-žΑ-ωА-я円元원"
-CURRENCY = rf"(?:[A-Z]{{0,2}}[{SIGNS}]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|Rs\.?|kr\.?)"
 POINT_CURRENCIES = ("$", "US$", "£", "¥", "₹")  # written with a decimal point, so $1,200 is 1200
-UNIT = rf"(?:[%‰]|[{LETTERS}{SIGNS}°℃℉][{LETTERS}{SIGNS}°/²³·]*(?:\^?[23])?\.?)"
-DECORATED = (
-    rf"(?P<open>\(?)(?P<sign>[-+−–]?)[{GAPS}]*(?P<currency>{CURRENCY}?)[{GAPS}]*(?P<late_sign>[-−–(]?)"
-    rf"(?P<digits>[.,]?\d(?:[\d.,{GAPS}]*[\d.])?(?:[eE][-+−]?\d+)?)"
-    rf"[{GAPS}]*(?P<unit>{UNIT}?)(?P<close>[-)]?)"
-)
-ANY_NUMBER = (
-    rf"\(?[-+−–]?[{GAPS}]*{CURRENCY}?[{GAPS}]*[-−–(]?(?:{WITH_POINT}|{WITH_COMMA})[{GAPS}]*{UNIT}?[-)]?"
-)
 POINT_SEARCH_CELLS = 200  # how many of a column's first cells are searched for a sure decimal point
+PERCENT_POWER = -2
 
 
 @dataclass
@@ -46,8 +27,10 @@ class Numbers:
     digits: Cells  # each number's text, without its currency or unit
     plain: np.ndarray | None = None  # the values, if the cells needed no cleaning
     needs_comma: np.ndarray | None = None  # the cells that are numbers only with a decimal comma
-    percent: np.ndarray | None = None  # the cells that had a percent sign
+    powers: np.ndarray | None = None  # of ten: -2 for a cell with a percent sign, 3 for one with K
     remarks: list[str] = field(default_factory=list)
+    doubt: Doubt | None = None
+    is_money: bool = False
 
     def values(self, decimal: str | None) -> np.ndarray:
         if self.plain is not None:
@@ -60,14 +43,15 @@ class Numbers:
             text = pc.if_else(comma, swapped, text)
         if _has_any(text, f"[{GAPS}]"):
             text = pc.replace_substring_regex(text, f"[{GAPS}]", "")
-        if self.percent is not None:  # shifting the point in the text is exact; dividing by 100 is not
-            text = pc.binary_join_element_wise(text, pc.if_else(self.percent, "e-2", ""), "")
+        if self.powers is not None:  # shifting the point in the text is exact; dividing by 100 is not
+            shifted = pc.binary_join_element_wise(text, pa.array(self.powers).cast(pa.string()), "e")
+            text = pc.if_else(self.powers != 0, shifted, text)
         return _floats(text.cast(pa.float64()))
 
     def likely_choice(self, separator: str | None) -> str | None:
         """The decimal point, unless something hints that 1.234 means 1234."""
         doubtful = self.digits.filter(self.ambiguous)
-        if separator == ";" or not matches(doubtful, r".*\..*").all():
+        if separator == ";" or self.is_money or not matches(doubtful, r".*\..*").all():
             return None
         # A program that pads 1.2 to 1.200 would write 950 as 950.000. So beside a bare 950, 1.200 may
         # well mean 1200.
@@ -77,17 +61,16 @@ class Numbers:
     def describe(self, decimal: str) -> str:
         return f"a decimal {'comma' if decimal == ',' else 'point'}"
 
-    def question(self, name: str, position: int, where: str) -> Question:
+    def doubt_at(self, position: int, where: str) -> Doubt:
         digits = self.digits[position].as_py()
         mark, other = (",", ".") if "," in digits else (".", ",")
         whole, fraction = digits.replace(mark, ""), f"{float(digits.replace(mark, '.')):g}"
-        return Question(
-            f"In column {quoted(name)}, {where} could be {whole} (a thousands mark) "
-            f"or {fraction} ({self.describe(mark)}).",
-            (
-                Answer(f"{digits} is {whole}", {"decimal": {name: other}}),
-                Answer(f"{digits} is {fraction}", {"decimal": {name: mark}}),
-            ),
+        return Doubt(
+            f"{where} could be {whole} (a thousands mark) or {fraction} ({self.describe(mark)}).",
+            [
+                Choice(f"{digits} is {whole}", "decimal", other),
+                Choice(f"{digits} is {fraction}", "decimal", mark),
+            ],
             doubtful=r"\d[.,]\d{3}",
         )
 
@@ -110,73 +93,54 @@ def plain_numbers(cells: Cells, separator: str | None) -> Numbers | None:
     return Numbers(np.isfinite(values), np.zeros(len(values), bool), votes, cells, plain=values)
 
 
-def parse_numbers(cells: Cells) -> Numbers:
+def parse_numbers(cells: Cells, readings: Collection[str] = ()) -> Numbers:
     """The numbers among trimmed cells, however they are written."""
     point, comma = matches(cells, WITH_POINT), matches(cells, WITH_COMMA)
     # A decorated cell has more than digits: a currency, a unit, a percent sign or brackets.
     decorated = ~(point | comma) & as_mask(cells.is_valid())
-    percent, remarks, is_point_currency = None, [], False
+    decorated[decorated] = matches(cells.filter(decorated), r".*[\d０-９].*")
+    powers, remarks, label, doubt = None, [], "", None
     if decorated.any():
-        digits, labels = _undecorate(cells.filter(decorated))
-        usual = _usual_label(labels, int((point | comma).sum()))
-        is_percent = as_mask(pc.equal(labels, "%")) & ~matches(digits, ".*[eE].*")
-        fits = is_percent | (as_mask(pc.is_in(labels, pa.array(["", usual]))))
-        digits = without(digits, ~fits)
-        cells = replaced(cells, decorated, digits)
-        point[decorated], comma[decorated] = matches(digits, WITH_POINT), matches(digits, WITH_COMMA)
-        if is_percent.any():
-            percent = np.zeros(len(cells), bool)
-            percent[decorated] = is_percent
-            # 12% becomes 0.12, so a bare 15 in the same column would be on another scale. Whichever of the
-            # two kinds is rarer is made missing.
-            bare = ~percent & matches(cells, r"[+-]?(?:[2-9]|[1-9]\d+)(?:[.,].*)?")
-            rarer = min(bare, percent, key=np.count_nonzero)
-            point[rarer] = comma[rarer] = False
-            remarks += ["Read percentages as fractions (50% is 0.5)"] * (rarer is bare)
-        if usual:
-            remarks.append(f"Left out {quoted(usual)} beside the numbers")
-            is_point_currency = usual in POINT_CURRENCIES
+        found = undecorate(cells.filter(decorated), cells.filter(point | comma), readings)
+        remarks, label, doubt = found.remarks, found.label, found.doubt
+        cells = replaced(cells, decorated, found.digits)
+        point[decorated], comma[decorated] = (
+            matches(found.digits, WITH_POINT),
+            matches(found.digits, WITH_COMMA),
+        )
+        if found.powers.any():
+            powers = np.zeros(len(cells), int)
+            powers[decorated] = found.powers
+            unread = (powers != 0) & matches(cells, ".*[eE].*")
+            if (percent := powers == PERCENT_POWER).any():
+                # 12% becomes 0.12, so a bare 15 in the same column would be on another scale. Whichever of
+                # the two kinds is rarer is left unread.
+                bare = ~percent & matches(cells, r"[+-]?(?:[2-9]|[1-9]\d+)(?:[.,].*)?")
+                unread |= (rarer := min(bare, percent, key=np.count_nonzero))
+                remarks += ["Read percentages as fractions (50% is 0.5)"] * (rarer is bare)
+            point[unread] = comma[unread] = False
     ambiguous = point & comma
     ambiguous[ambiguous] = matches(cells.filter(ambiguous), EITHER_WAY)
     votes = {","} if (comma & ~point).any() else set()
     if (point & ~comma & ~as_mask(pc.ends_with(cells, "."))).any():  # "3." may be a rank
         votes.add(".")
+    valid = point | comma
+    is_money = bool(label) and powers is None and bool(matches(pa.array([label]), CURRENCY)[0])
     if len(votes) == 2:
         remarks.append("Read both decimal points and decimal commas")
-    elif is_point_currency and not votes and _has_any(cells, ","):
-        votes.add(".")
-    valid = point | comma
-    return Numbers(valid, ambiguous, votes, without(cells, ~valid), None, comma & ~point, percent, remarks)
+    elif label in POINT_CURRENCIES:
+        votes, is_money = votes or ({"."} if _has_any(cells, ",") else set()), False
+    elif is_money and not votes:
+        votes = _money_votes(cells.filter(ambiguous), cells.filter(valid))
+    digits = without(cells, ~valid)
+    return Numbers(valid, ambiguous, votes, digits, None, comma & ~point, powers, remarks, doubt, is_money)
 
 
-def _undecorate(cells: Cells) -> tuple[Cells, Cells]:
-    """Each cell's signed digits, and the currency or unit beside them. Null if it holds no number."""
-    # Turn full-width digits into ASCII. Other cells are left alone, or a footnote's ¹ would become a 1.
-    wide = matches(cells, "[！-～]+")
-    if wide.any():
-        cells = pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
-    parts = pc.extract_regex(without(cells, ~matches(cells, ANY_NUMBER)), f"^{DECORATED}$")
-
-    def join(*names: str) -> Cells:
-        return pc.binary_join_element_wise(*(pc.struct_field(parts, name) for name in names), "")
-
-    signs = join("open", "sign", "late_sign", "close")
-    negative = matches(signs, r"[-−–]|\(\)")  # accountants write a loss in brackets
-    digits = pc.binary_join_element_wise(pc.if_else(negative, "-", ""), join("digits"), "")
-    unreadable = ~(negative | matches(signs, r"\+?"))
-    return without(digits, unreadable), join("currency", "unit")
-
-
-def _usual_label(labels: Cells, bare_count: int) -> str:
-    """The currency or unit of the column. A unit on only a few cells, as in 5k, may change their value."""
-    counts = pc.value_counts(labels.filter(~matches(labels, "%?")).drop_null())
-    if not len(counts):
-        return ""
-    usual = counts[int(np.argmax(counts.field("counts")))].as_py()
-    is_currency = matches(pa.array([usual["values"]]), CURRENCY)[0]
-    is_magnitude = usual["values"] in ("k", "K", "M", "B", "bn", "mn")
-    is_usual = bare_count == 0 if is_magnitude else usual["counts"] > bare_count
-    return usual["values"] if is_currency or is_usual else ""
+def _money_votes(ambiguous: Cells, numbers: Cells) -> set[str]:
+    """Money has no third decimal, so 32.500 € is 32500. Only small prices do, such as 1.659 € for fuel."""
+    if not matches(numbers, r"[+-]?\d\d.*").any():
+        return set()
+    return {decimal for decimal, thousands in (".,", ",.") if _has_any(ambiguous, f"[{thousands}]")}
 
 
 def _has_any(cells: Cells, pattern: str) -> bool:

@@ -1,0 +1,51 @@
+"""Telling one column of values such as 1,70 or 70 kg from two columns."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+
+from linreg_core.data.reading.values.kinds import DATE, TEXT, is_value, kinds_of
+
+WHOLE_VALUE_SHARE = 0.8  # of the lines below the name, the share that must be values when left whole
+MIN_SERIES_LENGTH = 3
+PHRASE = r"[^\W\d_]{3,}(?: [^\W\d_]{2,})+"
+
+
+def is_one_column(lines: list[str], separator: str) -> bool:
+    """Whether lines that split evenly at a comma or at spaces are single values all the same."""
+    lines = [line.strip() for line in lines]
+    kinds = kinds_of(pa.array(lines, pa.string()))
+    start = int(np.argmax(is_value(kinds)))
+    values = [line for line, kind in zip(lines, kinds, strict=True) if is_value(kind)]
+    if not values or len(values) < WHOLE_VALUE_SHARE * np.count_nonzero(kinds[start:] >= TEXT):
+        return False
+    name = next((lines[at] for at in reversed(range(start)) if kinds[at] == TEXT), None)
+    if separator == ",":
+        has_one_name = name is not None and "," not in re.sub(r'\(.*?\)|^"[^"]*"$', "", name)
+        return has_one_name and not _are_pairs(values)
+    rows = [line.split() for line in values]
+    if any("  " in line or "\t" in line for line in values):
+        return False
+    if kinds[start] == DATE:  # but the 10.55 in "2021-03-04 10.55" is more likely a number than a time
+        return not all(re.fullmatch(r"\d+\.\d+", row[-1]) for row in rows)
+    units = {row[-1] for row in rows if len(row) > 1}
+    has_one_unit = len(units) == 1 and not re.search(r"^\d", min(units))
+    if has_one_unit or name is None:
+        return has_one_unit
+    # "Annual salary" is one name, where "age income" and "Age Income" are two.
+    is_phrase = bool(re.fullmatch(PHRASE, name)) and name == name.capitalize()
+    return (is_phrase or len(name.split()) != len(rows[0])) and not _are_pairs(values)
+
+
+def _are_pairs(lines: list[str]) -> bool:
+    """Whether lines such as 1,2 show that they are two whole numbers under a title."""
+    pairs = [match.groups() for line in lines if (match := re.fullmatch(r"(\d{1,9})[, ](\d+)", line))]
+    if len(pairs) < max(len(lines), MIN_SERIES_LENGTH) or any(re.match(r"0\d", last) for _, last in pairs):
+        return False
+    steps = np.diff([int(first) for first, _ in pairs])
+    lengths = {len(last) for _, last in pairs}
+    if (steps == steps[0]).all() and steps[0] > 0:
+        return True
+    # Decimals are padded with zeros to one length, or not at all.
+    return len(lengths) > 1 and any(len(last) > 1 and last.endswith("0") for _, last in pairs)
