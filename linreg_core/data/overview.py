@@ -30,7 +30,7 @@ _TARGET_NAME = _words(
 )
 _CALENDAR_NAME = _words("year|yyyy|yr|month|^mm$|^day|date|jahr|monat|datum|année|año|fecha|time_period")
 _CLOCK_NAME = _words(
-    r"time|timestamp|elapsed|millis|hour|zeit|temps|tiempo|tempo|tijd|^(?-i:t)(?=$| ?[(\[/_])"
+    r"time|timestamp|elapsed|millis|hour|^lap$|^week$|zeit|temps|tiempo|tempo|tijd|^(?-i:t)(?=$| ?[(\[/_])"
 )
 _ERROR_NAME = _words(
     r"err(or)?s?|[xy]err|unc\w*ty|unc|sd|std|stdev|stddev|se|sem|sigma|σ\w?|ci|fehler|deviation"
@@ -102,6 +102,7 @@ def suggest_columns(frame: pd.DataFrame, unsettled: tuple[str, ...] = ()) -> tup
         return (
             *merits[name],
             not (name in dated or name in axes or is_clock),
+            name not in dated,
             not (_COUNT_NAME.search(name) or _PLACE_NAME.search(name)),
             bool(_TARGET_NAME.search(name)),
             runs[name] in (None, next(filter(None, runs.values()), None)),

@@ -200,6 +200,33 @@ def test_the_first_choice_is_never_an_id():
     assert suggest_columns(PENGUINS) == ("body_mass_g", "flipper_length_mm")
 
 
+@pytest.mark.parametrize(
+    ("header", "target", "feature"),
+    [
+        ("Time (s),Position (m),Velocity (m/s)", "Position (m)", "Time (s)"),
+        ("length,time,uncertainty", "time", "length"),
+        ("V (V),dV (V),I (mA),dI (mA)", "I (mA)", "V (V)"),
+        ("area,rent,bedrooms", "rent", "area"),
+        ("Trial,mass,stretch", "stretch", "mass"),
+        ("Run 1:Time,Run 1:Force,Run 2:Time,Run 2:Force", "Run 1:Force", "Run 1:Time"),
+        ("mass,stretch,mass,stretch", "stretch", "mass"),
+        ("Timestamp,How tall are you?,Your shoe size?", "Your shoe size?", "How tall are you?"),
+    ],
+)
+def test_the_first_choice_of_columns_goes_by_their_meaning(header, target, feature):
+    """The last column follows the others most closely, so correlation alone would choose it."""
+    width = header.count(",") + 1
+    noise = np.random.default_rng(0).uniform(size=(12, width)) * np.linspace(2, 0, width)
+    rows = (3 * np.arange(12)[:, None] + noise).round()
+    text = "\n".join([header, *(",".join(map(str, row)) for row in rows)])
+    assert suggest_columns(lr.read_table(text.encode()).frame) == (target, feature)
+
+
+def test_a_column_of_names_that_awaits_an_answer_is_not_suggested():
+    table = lr.read_table(b"x,y,name\n1.5,2,Ann\n2.5,5,Bob\n4.5,6,Cy")
+    assert suggest_columns(table.frame, tuple(table.questions)) == ("y", "x")
+
+
 def test_columns_are_described():
     described = describe_columns(PENGUINS, "body_mass_g")
     assert list(described.loc["sex", ["type", "missing"]]) == ["category", 11]

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linreg_core.common.errors import InputError
-from linreg_core.data.reading import merge_overrides, read_table
+from linreg_core.data.reading import READINGS, merge_overrides, raw_cells, read_table
 
 CELLS = [
     *[
@@ -61,6 +62,7 @@ CELLS = [
         "kg",
         "---",
     ],
+    *["1:23", "23:59:00", "0:01:00", "5K", "2M", "3 p", "4*", "5 ± 1", "Mar-05", "5-Mar", "AA", "aa", "1 h"],
 ]
 tables = st.builds(
     lambda rows, separator, end: end.join(map(separator.join, rows)).encode(),
@@ -79,7 +81,10 @@ OVERRIDES = {
     "day_first": st.booleans(),
     "encoding": st.sampled_from(["utf-16", "latin-1", "hex", "nonsense"]),
     "missing": st.sampled_from([[], [1, "x"], [-999]]),
-    "types": st.sampled_from(["number", "date", "text"]),
+    "types": st.sampled_from(["number", "date", "time", "text"]),
+    "transpose": st.booleans(),
+    "keep_rows": st.sampled_from([[1], [2, 3], [10**30]]),
+    "readings": st.sampled_from(READINGS).flatmap(st.sampled_from).map(lambda reading: [reading]),
 }
 overrides = st.lists(st.sampled_from(list(OVERRIDES)), max_size=2).flatmap(
     lambda keys: st.fixed_dictionaries({key: OVERRIDES[key] for key in keys})
@@ -87,6 +92,8 @@ overrides = st.lists(st.sampled_from(list(OVERRIDES)), max_size=2).flatmap(
 
 
 def check_reading(data, **given):
+    with suppress(InputError):
+        raw_cells(data, **{key: given[key] for key in ("separator", "encoding", "transpose") if key in given})
     try:
         table = read_table(data, **given)
     except InputError as error:
@@ -95,8 +102,8 @@ def check_reading(data, **given):
     frame = table.frame
     assert len(frame) == len(table.source_rows) > 0 and (np.diff(table.source_rows) > 0).all()
     assert isinstance(frame.index, pd.RangeIndex) and frame.columns.is_unique and all(frame.columns)
-    assert {str(kind) for kind in frame.dtypes} <= {"float64", "datetime64[us]", "str"}
-    assert not np.isinf(frame.select_dtypes("number").to_numpy(float)).any()
+    assert {str(kind) for kind in frame.dtypes} <= {"float64", "datetime64[us]", "timedelta64[us]", "str"}
+    assert not np.isinf(frame.select_dtypes(float).to_numpy(float)).any()
     for name, question in table.questions.items():
         for answer in question.answers:
             assert (
@@ -136,6 +143,14 @@ def test_damaged_zipped_workbooks(engine):
                         name, damaged(whole.read(name), random) if is_sheet else whole.read(name)
                     )
             check_reading(repacked.getvalue())
+
+
+@pytest.mark.parametrize("method", ["to_parquet", "to_stata", "to_json"])
+def test_damaged_records(method):
+    random, file = np.random.default_rng(0), io.BytesIO()
+    getattr(pd.DataFrame({"x": random.normal(size=9), "kind": list("abcabcabc")}), method)(file)
+    for _ in range(30):
+        check_reading(damaged(file.getvalue(), random))
 
 
 def test_damaged_xls_workbooks():

@@ -91,7 +91,7 @@ def test_what_surrounds_the_table_is_skipped_and_noted(text, row_numbers, noted)
 def test_every_cell_lands_in_its_column(text, expected):
     table = read(text)
     assert columns(table) == expected
-    assert not table.questions
+    assert all(question.settled_by == "category" for question in table.questions.values())
 
 
 def test_titles_do_not_turn_two_columns_of_whole_numbers_into_decimals():
@@ -119,6 +119,11 @@ def test_a_row_that_is_only_labelled_like_a_total_is_data(label):
 def test_summaries_below_the_data_are_skipped(below):
     table = read(f"firm,sales,share\nA,10,0.1\nB,20,0.2\nC,40,0.4\nD,50,0.5\n{below}")
     assert table.frame["firm"].tolist() == list("ABCD")
+
+
+def test_a_last_row_that_only_adds_up_is_data():
+    assert len(read("x,y\n" + "".join(f"{n},{n}.25\n" for n in range(1, 9)) + "36,38").frame) == 9
+    assert len(read("who,y\nA,100\nB,200\nC,700\nD,1000").frame) == 4
 
 
 def test_a_category_called_all_is_data_even_where_it_adds_up():

@@ -40,6 +40,6 @@ def test_the_fit_is_the_expected_one(file):
 
 def test_a_missing_code_is_not_guessed():
     table = read_table(FOLDER / "AirQualityUCI.csv")
-    assert list(table.questions) == list(table.frame.select_dtypes("number"))
+    assert list(table.questions) == list(table.frame.select_dtypes(float))
     with pytest.raises(InputError, match="-200"):
         require_settled(table.frame, ["C6H6(GT)"])

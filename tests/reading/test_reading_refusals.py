@@ -1,6 +1,6 @@
 """Limits, files that are not tables and bad overrides are refused by name."""
 
-import gzip
+import bz2
 import io
 import zipfile
 
@@ -55,8 +55,8 @@ def ods_with_a_row_repeated_a_million_times_by_a_thousand_columns():
         (lambda: b"x,y\n", "no rows of data"),
         (lambda: b"%PDF-1.7\n1 0 obj", "a PDF"),
         (lambda: b"<!DOCTYPE html><table>", "web page"),
-        (lambda: b'[{"x": 1, "y": 2}]', "JSON"),
-        (lambda: gzip.compress(b"x,y\n1,2"), "compressed"),
+        (lambda: b'{"x": 1, "y": 2}', "JSON holds no table"),
+        (lambda: bz2.compress(b"x,y\n1,2"), "bzip2"),
         (lambda: bytes(range(256)), "not a workbook, nor text"),
         (lambda: zipped("word/document.xml", 1), "not a workbook"),
         (lambda: workbook()[:-200], "damaged"),
@@ -107,6 +107,10 @@ def test_an_unknown_sheet_is_refused_with_the_known_ones():
         ({"day_first": "yes"}, "day_first must be"),
         ({"missing": -200}, "missing must be a list"),
         ({"types": {"x": "float"}}, "types must be"),
+        ({"readings": ["h:mm", "m:ss"]}, "readings must be"),
+        ({"names": "z"}, "names must be a dict"),
+        ({"keep_rows": [0]}, "keep_rows must be"),
+        ({"transpose": 1}, "transpose must be"),
         ({"types": {"z": "text"}}, "'z', which is not in the table"),
         ({"types": {"y": "number"}}, "“y” cannot be read as numbers"),
     ],

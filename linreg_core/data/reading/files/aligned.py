@@ -56,8 +56,23 @@ def with_tabs(text: Text, sample: list[str], width: int) -> tuple[Text, int, boo
         for start, end in spans:
             irregular |= as_mask(pc.utf8_is_space(pc.utf8_slice_codeunits(lines, start, end)))
         irregular &= ~as_mask(pc.starts_with(bare, "#"))
-        placed = [_place(line, spans) for line in lines.filter(irregular).to_pylist()]
+        titles = _title_positions(lines[: 2 * len(sample)].to_pylist(), spans)
+        irregular[titles] = True
+        placed = [
+            line.strip() if position in titles else _place(line, spans)
+            for position, line in zip(
+                np.flatnonzero(irregular), lines.filter(irregular).to_pylist(), strict=True
+            )
+        ]
         tabbed = replaced(tabbed, irregular, pa.array(placed, pa.string()))
+        if any(
+            line.count("\t") == width and not _is_number(line.split()[-1]) for line in placed if line.strip()
+        ):  # remarks to the right get a column
+            is_full = pc.equal(pc.count_substring(tabbed, "\t"), width - 1)
+            tabbed, width = (
+                pc.if_else(is_full, pc.binary_join_element_wise(tabbed, "", "\t"), tabbed),
+                width + 1,
+            )
     whole = pc.binary_join(pa.ListArray.from_arrays([0, len(tabbed)], tabbed), "\n")
     return Text.of(whole.cast(pa.binary())[0].as_py()), width, bool(spans)
 
@@ -119,6 +134,26 @@ def _continues(rows: list[str], left: Span, right: Span) -> bool:
     )
 
 
+def _title_positions(lines: list[str], spans: list[Span]) -> list[int]:
+    """The lines of running text above a header that is spaced out like the columns."""
+    titles: list[int] = []
+    for position, line in enumerate(lines):
+        words = re.findall(WORD, line)
+        is_spaced_out = 2 * len(re.split(WIDE_GAP, line.strip())) > max(len(words), len(spans))
+        if is_spaced_out and any(map(_is_number, words)):  # the data starts, and there was no such header
+            return [at for at in titles if _is_sentence(lines[at], len(spans))]
+        if is_spaced_out:
+            return titles
+        if words and not line.lstrip().startswith("#") and 2 * sum(map(_is_number, words)) < len(words):
+            titles.append(position)
+    return []
+
+
+def _is_sentence(line: str, column_count: int) -> bool:
+    word_count = len(line.split())
+    return word_count > column_count and (line.rstrip().endswith((".", ":")) or word_count > 2 * column_count)
+
+
 def _place(line: str, spans: list[Span]) -> str:
     """Put each word of the line in the nearest column."""
     words = list(re.finditer(WORD, line))
@@ -128,7 +163,12 @@ def _place(line: str, spans: list[Span]) -> str:
             if len(names) == len(spans):
                 return "\t".join(names)
     cells: list[list[str]] = [[] for _ in spans]
-    previous_end, column = -2, 0
+    previous_end, column, remark = -2, 0, []
+    remark_start = len(line.rstrip()) - len(phrases[-1])
+    if len(phrases) > 1 and remark_start > spans[-1][1] and not re.search(r"\d", phrases[-1]):
+        before = [word for word in words if word.start() < remark_start]
+        if any(_is_number(word[0]) for word in before) and before[-1].end() > spans[-1][0]:
+            words, remark = before, phrases[-1:]
     for word in words:
         overlaps = [min(word.end(), end) - max(word.start(), start) for start, end in spans]
         if sum(overlap > 0 for overlap in overlaps) > 1 and len(phrases) == 1:
@@ -142,4 +182,4 @@ def _place(line: str, spans: list[Span]) -> str:
         previous_end = word.end()
     if any(len(cell) > 1 and all(map(_is_number, cell)) for cell in cells):
         return "\t".join(word[0] for word in words)  # a wide value has pushed the row out of line
-    return "\t".join(" ".join(cell) for cell in cells)
+    return "\t".join([*map(" ".join, cells), *remark])

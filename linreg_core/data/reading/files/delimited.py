@@ -24,6 +24,7 @@ SAMPLE_LINES = 300
 SPACES = " "
 ONE_COLUMN = "\x1f"  # a control character that text does not use, so lines stay unsplit
 SEPARATORS = ("\t", ";", "|", ",", SPACES, ONE_COLUMN)  # a tie goes to the earlier one
+STAMP = r"^\d\d:\d\d:\d\d\.\d{3} -> "
 
 # How much of the sample is examined cell by cell.
 EXAMINED_COLUMN_COUNT, EXAMINED_ROW_COUNT, EXAMINED_NAME_LENGTH = 50, 40, 200
@@ -64,7 +65,7 @@ class Trial:
 
 
 def read_grid(text: Text, separator: str | None, transpose: bool = False) -> Grid:
-    head, lines, trial = _examine(text, separator)
+    text, head, lines, trial = _examine(text, separator)
     if transpose:
         rows = text_rows(text, trial.separator)
         if trial.separator == SPACES:
@@ -86,7 +87,7 @@ def read_grid(text: Text, separator: str | None, transpose: bool = False) -> Gri
 
 def first_rows(text: Text, separator: str | None, row_count: int) -> list[list[str]]:
     """The first rows as `read_grid` splits them, without its checks."""
-    _, lines, trial = _examine(text, separator)
+    text, _, lines, trial = _examine(text, separator)
     mark = trial.separator
     if mark == SPACES:
         ends = list(islice(re.finditer(rb"\r\n?|\n", text.data), row_count))
@@ -98,8 +99,8 @@ def first_rows(text: Text, separator: str | None, row_count: int) -> list[list[s
     return [[line[:EXAMINED_NAME_LENGTH]] for line in lines[:1]]
 
 
-def _examine(text: Text, separator: str | None) -> tuple[str, list[str], Trial]:
-    """The start of the text, its lines, and how they split."""
+def _examine(text: Text, separator: str | None) -> tuple[Text, str, list[str], Trial]:
+    """The text to split, its start, the lines in that, and how they split."""
     head = bytes(text.data[:SAMPLE_BYTES]).decode(errors="ignore")
     lines = _sample_lines(head, is_cut=len(text.data) > SAMPLE_BYTES)
     if not lines:
@@ -107,7 +108,14 @@ def _examine(text: Text, separator: str | None) -> tuple[str, list[str], Trial]:
     # Excel lets a file name its separator on a first line such as "sep=;".
     if separator is None and (declared := re.match(r'"?sep=([\t -~])"?[,;\t]*[\r\n]', head)):
         separator = declared[1] if declared[1] != '"' else None
-    return head, lines, _best_trial(lines) if separator is None else _try(lines, separator)
+    if all(re.match(STAMP, line) for line in lines):
+        # A serial monitor puts its own time and an arrow before whatever the device prints.
+        mark = separator or _best_trial([re.sub(STAMP, "", line) for line in lines]).separator
+        if separator != ONE_COLUMN:
+            mark = "\t" if mark == ONE_COLUMN else mark
+            text = Text.of(bytes(text.data).replace(b" -> ", mark.encode()))
+            lines, separator = [line.replace(" -> ", mark) for line in lines], mark
+    return text, head, lines, _best_trial(lines) if separator is None else _try(lines, separator)
 
 
 def _sample_lines(head: str, is_cut: bool) -> list[str]:

@@ -18,7 +18,9 @@ def is_one_column(lines: list[str], separator: str) -> bool:
     kinds = kinds_of(pa.array(lines, pa.string()))
     start = int(np.argmax(is_value(kinds)))
     values = [line for line, kind in zip(lines, kinds, strict=True) if is_value(kind)]
-    if not values or len(values) < WHOLE_VALUE_SHARE * np.count_nonzero(kinds[start:] >= TEXT):
+    if not values:
+        return _is_one_column_of_words(lines, separator)
+    if len(values) < WHOLE_VALUE_SHARE * np.count_nonzero(kinds[start:] >= TEXT):
         return False
     name = next((lines[at] for at in reversed(range(start)) if kinds[at] == TEXT), None)
     if separator == ",":
@@ -33,9 +35,22 @@ def is_one_column(lines: list[str], separator: str) -> bool:
     has_one_unit = len(units) == 1 and not re.search(r"^\d", min(units))
     if has_one_unit or name is None:
         return has_one_unit
-    # "Annual salary" is one name, where "age income" and "Age Income" are two.
-    is_phrase = bool(re.fullmatch(PHRASE, name)) and name == name.capitalize()
-    return (is_phrase or len(name.split()) != len(rows[0])) and not _are_pairs(values)
+    return (_is_phrase(name) or len(name.split()) != len(rows[0])) and not _are_pairs(values)
+
+
+def _is_one_column_of_words(lines: list[str], separator: str) -> bool:
+    """Such as "Oslo, Norway" under "Home town", or "Ann Lee" or "Room 101" under "Full name"."""
+    name, *rows = lines
+    if separator == ",":
+        return "," not in name and not any(re.search(r"\d|,\S", row) for row in rows)
+    has_one_start = len({row.split()[0] for row in rows}) == 1 and len(rows) > 1
+    is_wordy = has_one_start or not any(re.search(r"\d", row) for row in rows)
+    return is_wordy and _is_phrase(name) and not any("  " in line for line in lines)
+
+
+def _is_phrase(name: str) -> bool:
+    """Whether it is one name, as "Annual salary" is and "age income" or "Age Income" is not."""
+    return bool(re.fullmatch(PHRASE, name)) and name == name.capitalize()
 
 
 def _are_pairs(lines: list[str]) -> bool:

@@ -25,6 +25,9 @@ ENCODINGS = {
     "cp1251": "Windows-1251",
 }
 SCAN_BYTES = 2**18  # small enough to stay in the processor's cache while it is searched
+SAMPLED_BLOCKS = 2  # of those with bytes beyond ASCII, to detect the encoding from
+# No byte below "0" is ever part of a longer character, except in UTF-16, which its first bytes give away.
+WORD, WORD_BYTES = rb"[0-\xff]+", bytes(range(ord("0"), 256))
 # Binary data gives itself away by control characters, of which text has only a stray one here and there.
 CONTROL_CHARACTER = rb"[\x00-\x08\x0e-\x19]"
 BINARY_CHECK_BYTES = 4096
@@ -75,7 +78,7 @@ def decode(data: memoryview, encoding: str | None, notes: list[str], is_lenient:
     used = encoding or _detect(data)
     try:
         text = Text.of(data)
-        if not (text.is_ascii and codecs.lookup(used).name in ("utf-8", "cp1252")):  # nothing to convert
+        if not (text.is_ascii and codecs.lookup(used).name == "utf-8"):  # nothing to convert
             content = str(data, used, "replace" if is_lenient else "strict")
             text = Text.of(content.removeprefix("\ufeff").encode())
     except (LookupError, ValueError) as error:
@@ -85,7 +88,7 @@ def decode(data: memoryview, encoding: str | None, notes: list[str], is_lenient:
     head = bytes(text.data[:BINARY_CHECK_BYTES])
     if len(re.findall(CONTROL_CHARACTER, head)) > 1 + len(head) / BYTES_PER_STRAY_CONTROL:
         raise _not_text()
-    if encoding is None and (name := ENCODINGS.get(used)) and not text.is_ascii:
+    if encoding is None and (name := ENCODINGS.get(used)):
         notes.append(f"Read the text as {name}. If letters look wrong, set the encoding.")
     return replace(text, encoding=used)
 
@@ -93,16 +96,35 @@ def decode(data: memoryview, encoding: str | None, notes: list[str], is_lenient:
 def _detect(data: memoryview) -> str:
     import chardet
 
-    # By default chardet looks only at the start, and would miss an accent further down.
-    found = chardet.detect(bytes(data), include_encodings=ENCODINGS, max_bytes=len(data), compat_names=False)
+    words = _non_ascii_words(data)
+    found = chardet.detect(words, include_encodings=ENCODINGS, max_bytes=len(words) + 1, compat_names=False)
     if found["encoding"] is None:
         raise _not_text()
     return found["encoding"]
 
 
+def _non_ascii_words(data: memoryview) -> bytes:
+    """The different words that tell encodings apart, however far down they are.
+
+    A table is mostly digits. Given those too, chardet takes "Höhe" for Japanese.
+    """
+    words: dict[bytes, None] = {}
+    start = block_count = 0
+    while start < len(data) and block_count < SAMPLED_BLOCKS:
+        block = bytes(data[start : start + SCAN_BYTES])
+        if not block.isascii():
+            if start + len(block) < len(data):
+                block = block.rstrip(WORD_BYTES) or block  # a word that is cut goes with the next block
+            words |= dict.fromkeys(re.findall(WORD, block))
+            block_count += 1
+        start += len(block)
+    return b" ".join(word for word in words if not word.isascii())
+
+
 def _not_text() -> InputError:
     return InputError(
-        f"This is not a workbook, nor text in a known encoding. {WHAT_IS_READ} If it is text, set the encoding."
+        f"This is not a workbook, nor text in a known encoding. {WHAT_IS_READ} "
+        "If it is text, set the encoding."
     )
 
 

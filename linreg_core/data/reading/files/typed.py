@@ -86,7 +86,7 @@ def read_stata(data: memoryview, max_rows: int | None = None) -> Records:
     """A column whose values all have labels is read as those labels. Any other keeps its numbers."""
 
     def read(**options: bool) -> pd.DataFrame:
-        with pd.read_stata(io.BytesIO(data), iterator=True, **options) as reader:  # type: ignore[call-overload]
+        with pd.read_stata(io.BytesIO(data), iterator=True, **options) as reader:
             check_shape(0, 1 if max_rows else len(reader.variable_labels()))
             return reader.read(max_rows or MAX_ROWS + 1).iloc[:, :MAX_COLUMNS]
 
@@ -104,7 +104,7 @@ def read_stata(data: memoryview, max_rows: int | None = None) -> Records:
             if column.cat.categories.inferred_type == "string":
                 frame[name] = column
         columns = [pa.chunked_array([pa.array(column, from_pandas=True)]) for _, column in frame.items()]
-        check_shape(*frame.shape, sum(map(_text_bytes, columns)))
+        check_shape(len(frame), len(columns), sum(map(_text_bytes, columns)))
         return Records(list(frame), list(map(as_cells, columns)))
 
 

@@ -22,6 +22,7 @@ UNIT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 RULE = r"[-=:+_ ]{3,}"  # a line drawn under the header
+NO_UNIT = "-"
 UNIT_LENGTH_LIMIT = 40  # a cell this long is not a unit
 MAX_RIVAL_HEADERS = 20  # how many rows are weighed against the candidate nearest to the data
 
@@ -87,7 +88,12 @@ def header_at(window: Window, profile: Profile, at: int) -> Header:
     while start < len(value_counts):
         is_label = (profile.kinds == TEXT) & (window.kinds[start] >= TEXT)
         is_rule = all(re.fullmatch(RULE, cell) for cell in window.cells(start) if cell)
+        is_rule = is_rule or (window.filled[start] > 1 and set(window.cells(start)) <= {"", NO_UNIT})
         describes = misfits[start].any() and (is_units(window, start) or not is_label.any())
+        # Survey tools add rows that spell out each question. A row of data would repeat a word like "absent".
+        cells = window.cells(start)
+        words = {cells[position] for position in np.flatnonzero(misfits[start])}
+        describes = describes or len(words) == profile.typed.sum() > 1
         if value_counts[start] or not (is_rule or describes):
             break
         start += 1

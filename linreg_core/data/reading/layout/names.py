@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import Counter
-from itertools import accumulate
 
 import numpy as np
 
@@ -35,7 +34,10 @@ def header_names(
     has_row_above = at > 0 and head.row_positions[at - 1] == head.row_positions[at] - 1
     if has_row_above and not is_given and head.filled[at - 1] > 1:
         above = head.cells(at - 1)
-        if _repeats(names) and head.widths[at - 1] <= head.widths[at]:
+        # The upper row is part of the header if it starts further left, or if this row has only units.
+        is_part = head.label_columns[at - 1] < head.label_columns[at] and head.filled[at - 1] > 2
+        is_part = is_part or (is_units(head, at) and head.filled[at - 1] >= profile.typed.sum())
+        if (_repeats(names) or is_part) and head.widths[at - 1] <= head.widths[at]:
             # Names that repeat are told apart by the group above them: "Run 1 time" and "Run 2 time".
             names, used = _joined(above, names, profile), [at - 1, at]
         elif head.widths[at - 1] == head.widths[at]:  # a name merged over two rows is stored in the upper one
@@ -56,7 +58,9 @@ def _repeats(names: list[str]) -> bool:
 
 def _joined(upper: list[str], lower: list[str], profile: Profile) -> list[str]:
     """Two rows of header as one. An upper name reaches over the empty cells to its right."""
-    groups = accumulate(upper, lambda left, name: name or left)
+    groups: list[str] = []
+    for name in upper:
+        groups.append(name if name or not groups else groups[-1])
     return [
         " ".join(dict.fromkeys(filter(None, (group, name)))) if name else own * bool(is_used)
         for group, own, name, is_used in zip(groups, upper, lower, profile.used, strict=True)

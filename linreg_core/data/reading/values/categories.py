@@ -44,7 +44,7 @@ def merge_spellings(cells: Cells, readings: Collection[str]) -> tuple[Cells, str
     if twins := next((answers for answers in cases.values() if len(answers) > 1), None):
         shown = listed(map(quoted, twins))
         doubt = Doubt(
-            f"{shown} differ only in case. They could be different codes, or one answer typed in several ways.",
+            f"{shown} differ only in case. They could be different codes, or spellings of one answer.",
             [
                 reading_choice(f"{shown} are different", "match case"),
                 reading_choice(f"{shown} are the same", "ignore case"),

@@ -126,7 +126,8 @@ def _survey(column: Column, row_positions: np.ndarray, separator: str | None) ->
         column.remarks.append("Found no values")
     elif kind not in (None, "text") and not (column.reading and column.reading.valid.any()):
         raise InputError(
-            f"Column {quoted(column.name)} cannot be read as {kind}s: none of its cells is one. Set another type."
+            f"Column {quoted(column.name)} cannot be read as {kind}s: none of its cells is one. "
+            "Set another type."
         )
 
 

@@ -14,7 +14,10 @@ COMMENT = r"(?:#|//|%\s|```)"
 # A spreadsheet's error values, such as #DIV/0!, in several languages.
 ERROR = r"#[a-z¡-я][a-z¡-я/0_ ]*[!?]|#n/[ad]|#nv|#na|#getting_data|err:\d+"
 # Spellings of missing in any column.
-NO_VALUE = rf"[-–—−?*._…:]*|: [a-z]{{1,3}}|##+|NA|na|-?(?:NaN|nan|NAN)|NaT|\\N|(?i:n/[ad]|n\.[ad]\.?|<na>|null|{ERROR})"
+NO_VALUE = (
+    rf"[-–—−?*._…:]*|: [a-z]{{1,3}}|##+|NA|na|-?(?:NaN|nan|NAN)|NaT|\\N"
+    rf"|(?i:n/[ad]|n\.[ad]\.?|<na>|null|{ERROR})"
+)
 # Spellings of missing only among numbers or dates: in a text column, "none" can be a category.
 NO_NUMBER = (
     r"(?i:na|nan|none|nil|missing|unknown|undefined|no data|nd|k\.a\.|\[[a-z]\]|[+-]?(?:inf|infinity|∞))"

@@ -83,7 +83,7 @@ def text_doubt(cells: Cells, name: str) -> Doubt | None:
     kinds = ("number", "date") if has_digits else ("date",)
     valid = {kind: parse(sample, kind, name, (), is_asked_for=True).valid for kind in kinds}
     for kind, is_valid in valid.items():
-        if is_valid.any():
+        if is_valid.any() and (kind == "number" or 2 * is_valid.sum() > len(sample)):
             lost = (
                 ""
                 if is_valid.all()
@@ -93,12 +93,14 @@ def text_doubt(cells: Cells, name: str) -> Doubt | None:
     if has_digits:
         choices += _time_choice(sample, valid["number"].sum())
         choices += _first_number_choice(sample.filter(~valid["number"]))
-    why = "most values hold digits" if has_digits else "nearly all values differ"
-    is_too_many = len(distinct) > MAX_CATEGORIES
+    examples = listed(map(quoted, distinct[:MIN_DIFFERENT].to_pylist()))
+    if has_digits:
+        text = f"most values hold digits ({examples}), so they may be measurements and not categories."
+    else:
+        text = f"nearly all values differ ({examples}). If they are names, choose another column."
+    limit = f", and the limit is {MAX_CATEGORIES} categories" if len(distinct) > MAX_CATEGORIES else ""
     return Doubt(
-        f"{why} ({listed(map(quoted, distinct[:MIN_DIFFERENT].to_pylist()))}), so they may be "
-        f"{'measurements' if has_digits else 'names'} and not categories. As categories, each gets a term of its own"
-        f"{f', and the limit is {MAX_CATEGORIES}' * is_too_many}.{' If they are names, choose another column.' * (not choices)}",
+        f"{text} As categories, each gets a term of its own{limit}.",
         [*choices, CATEGORIES],
         settled_by="category",
     )

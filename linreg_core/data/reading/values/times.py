@@ -31,7 +31,11 @@ RESPELLINGS = {
 ANY_TIME = "(?i:" + re.sub(r"\?P<\w+>", "?:", rf"{CLOCK}|{WITH_UNITS}|\d\d?h\d\d") + ")"
 
 # What a column's name says about 12:30.
-MINUTES_NAME = r"(?i)m:ss|min:s|(?<![a-z])(laps?|pace|splits?|min(ute)?s?|sec(ond)?s?|stopwatch|mile|\d+ ?k?m|\d+k)(?![a-z])"
+MINUTES_NAME = (
+    r"(?i)(?<!h:m)m:ss|min:s"
+    r"|(?<![a-z])(laps?|pace|splits?|min(ute)?s?|sec(ond)?s?|stopwatch|mile|\d+ ?k?m|\d+k)"
+    r"(?![a-z])"
+)
 HOURS_NAME = (
     r"(?i)h:mm|of day|clock|uhrzeit|bedtime|(?<![a-z])(h|hours?|hrs?|heure|hora|sleep|wake|sunrise|sunset"
     r"|arrival|departure)(?![a-z])"
