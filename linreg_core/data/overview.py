@@ -122,6 +122,7 @@ def suggest_columns(frame: pd.DataFrame, unsettled: tuple[str, ...] = ()) -> tup
             is_same_run,
             *merits[name],
             distinct[name] * (name in axes),
+            not _COUNT_NAME.search(name),
             name not in unsettled,
             strength * np.sqrt(spaced[name].notna().mean()),
         )

@@ -191,7 +191,8 @@ def test_two_rows_of_header_are_joined(header, names):
 
 
 def test_a_survey_tools_extra_header_rows_are_skipped():
-    text = "ResponseId,Q1,Q2\nResponse ID,Your age?,Your height?\n{id},{QID1},{QID2}\nR_a,20,170\nR_b,31,165\nR_c,25,181"
+    text = "ResponseId,Q1,Q2\nResponse ID,Your age?,Your height?\n{id},{QID1},{QID2}\n"
+    text += "R_a,20,170\nR_b,31,165\nR_c,25,181"
     table = read_table(text.encode())
     assert (table.frame["Q1"].tolist(), list(table.skipped)) == ([20, 31, 25], [2, 3])
 

@@ -92,6 +92,7 @@ def first_rows(text: Text, separator: str | None, row_count: int) -> list[list[s
     if mark == SPACES:
         ends = list(islice(re.finditer(rb"\r\n?|\n", text.data), row_count))
         start = Text.of(text.data[: ends[-1].end()]) if len(ends) == row_count else text
+        row_count = min(row_count, start.line_count - (bytes(start.data[-1:]) in b"\r\n"))
         text, mark = with_tabs(start, lines, min(trial.width, MAX_COLUMNS))[0], "\t"
     for has_quoting in (True, False):  # an unclosed quotation mark makes one endless cell
         with contextlib.suppress(csv.Error):

@@ -21,7 +21,10 @@ def is_one_column(lines: list[str], separator: str) -> bool:
     if not values:
         return _is_one_column_of_words(lines, separator)
     if len(values) < WHOLE_VALUE_SHARE * np.count_nonzero(kinds[start:] >= TEXT):
-        return False
+        # Typed answers, such as "165" and "about 160 cm", have any number of words but no columns of numbers.
+        is_free = not any(re.search(r"\d[ \t]+[-+.]?\d|  ", line) for line in lines[1:])
+        word_counts = {len(line.split()) for line in lines[1:]}
+        return separator != "," and is_free and 1 in word_counts and _is_phrase(lines[0]) and start == 1
     name = next((lines[at] for at in reversed(range(start)) if kinds[at] == TEXT), None)
     if separator == ",":
         has_one_name = name is not None and "," not in re.sub(r'\(.*?\)|^"[^"]*"$', "", name)

@@ -26,6 +26,7 @@ ENCODINGS = {
 }
 SCAN_BYTES = 2**18  # small enough to stay in the processor's cache while it is searched
 SAMPLED_BLOCKS = 2  # of those with bytes beyond ASCII, to detect the encoding from
+PLAIN_WORD_COUNT = 4  # a few words in ASCII show the alphabet that a lone accent belongs to
 # No byte below "0" is ever part of a longer character, except in UTF-16, which its first bytes give away.
 WORD, WORD_BYTES = rb"[0-\xff]+", bytes(range(ord("0"), 256))
 # Binary data gives itself away by control characters, of which text has only a stray one here and there.
@@ -82,6 +83,8 @@ def decode(data: memoryview, encoding: str | None, notes: list[str], is_lenient:
             content = str(data, used, "replace" if is_lenient else "strict")
             text = Text.of(content.removeprefix("\ufeff").encode())
     except (LookupError, ValueError) as error:
+        if encoding is None:
+            raise _not_text() from error
         raise InputError(
             f"The file cannot be read with the encoding {used!r}: {error}. Set another."
         ) from error
@@ -96,14 +99,14 @@ def decode(data: memoryview, encoding: str | None, notes: list[str], is_lenient:
 def _detect(data: memoryview) -> str:
     import chardet
 
-    words = _non_ascii_words(data)
+    words = _telling_words(data)
     found = chardet.detect(words, include_encodings=ENCODINGS, max_bytes=len(words) + 1, compat_names=False)
     if found["encoding"] is None:
         raise _not_text()
     return found["encoding"]
 
 
-def _non_ascii_words(data: memoryview) -> bytes:
+def _telling_words(data: memoryview) -> bytes:
     """The different words that tell encodings apart, however far down they are.
 
     A table is mostly digits. Given those too, chardet takes "Höhe" for Japanese.
@@ -118,7 +121,8 @@ def _non_ascii_words(data: memoryview) -> bytes:
             words |= dict.fromkeys(re.findall(WORD, block))
             block_count += 1
         start += len(block)
-    return b" ".join(word for word in words if not word.isascii())
+    plain = [word for word in words if word.isalpha()][:PLAIN_WORD_COUNT]
+    return b" ".join(word for word in words if word in plain or not word.isascii())
 
 
 def _not_text() -> InputError:

@@ -147,7 +147,7 @@ def time_text(seconds: float, decimals: int = 6, with_hours: bool = True) -> str
     hours, minutes = divmod(whole // MINUTE, 60)
     text = f"{hours}:{minutes:02}" if hours or with_hours else str(minutes)
     text += f":{whole % MINUTE:02}" + f".{fraction:0{decimals}}".rstrip("0") * bool(fraction)
-    return "-" * (seconds < 0 and bool(whole or fraction)) + text
+    return "-" + text if seconds < 0 and (whole or fraction) else text
 
 
 def _part(parts: Cells, name: str) -> np.ndarray:
