@@ -31,13 +31,18 @@ NUMERIC_SPELLINGS = (
     rf"q(?P<quarter>[1-4])[-/ ]{YEAR}",
 )
 MONTH_AND_YEAR = rf"{MONTH}(?:[-/ ]| ?['’])(?P<year>\d\d)"
-MONTH_AND_DAY = rf"{WEEKDAY}{MONTH}[-/ ]{DAY}{TIME}"
+ENGLISH_MONTH = (
+    "jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    "|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?"
+)
+MONTH_AND_DAY = rf"{WEEKDAY}(?P<name>{ENGLISH_MONTH})\.?[-/ ]{DAY}{TIME}"  # other languages put the day first
+DAY_AND_MONTH = rf"{WEEKDAY}{DAY}(?: de | of |[-/ ])?{MONTH}{TIME}"
 NAMED_SPELLINGS = (
     rf"{ANY_WEEKDAY}{DAY}(?: de | of |[-/ ])?{MONTH}(?: de |[-/ ]|, )?{ANY_YEAR}(?: ?[гр]\.)?{TIME}",
     rf"{WEEKDAY}{MONTH}[-/ ]{DAY}(?:[-/ ]|, ?){ANY_YEAR}{TIME}",
     rf"{YEAR}\.?[-/ ]{MONTH}(?:[-/ ]{DAY}{TIME})?",
     rf"{MONTH}(?: de |[-/ ]|, )?{YEAR}",
-    rf"{WEEKDAY}{DAY}(?: de | of |[-/ ])?{MONTH}{TIME}",
+    DAY_AND_MONTH,
     MONTH_AND_DAY,
     MONTH_AND_YEAR,
 )
@@ -59,6 +64,14 @@ def are_dates(cells: Cells) -> np.ndarray:
         for spelling in NAMED_SPELLINGS:
             found[named] |= date_parts(cells.take(named), spelling)[0]
     return found
+
+
+def has_one_foreign_word(texts: Cells, spelling: str) -> bool:
+    """Whether they may be labels like "Set 12", although "set" is September in Portuguese."""
+    found, parts = date_parts(texts, spelling)
+    return bool(
+        found.any() and len(names := parts["name"].unique()) == 1 and not matches(names, ENGLISH_MONTH)[0]
+    )
 
 
 def date_parts(texts: Cells, spelling: str) -> tuple[np.ndarray, dict[str, Cells]]:

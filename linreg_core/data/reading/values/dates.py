@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from linreg_core.data.reading.arrays import Cells, as_mask, contains, contiguous, matches, try_cast
 from linreg_core.data.reading.questions import Choice, Doubt, reading_choice
 from linreg_core.data.reading.values.date_spellings import (
+    DAY_AND_MONTH,
     LOOSE_SPELLINGS,
     MONTH_AND_DAY,
     MONTH_AND_YEAR,
@@ -18,6 +19,7 @@ from linreg_core.data.reading.values.date_spellings import (
     STORED_DATE,
     TYPED_DATE,
     date_parts,
+    has_one_foreign_word,
 )
 from linreg_core.data.reading.values.months import month_numbers
 from linreg_core.data.reading.wording import quoted
@@ -81,7 +83,10 @@ def parse_dates(cells: Cells, readings: Collection[str] = (), is_asked_for: bool
     texts, calendar = pc.utf8_lower(encoded.dictionary), _Calendar(readings)
     texts = calendar.unswapped(texts)
     spellings = [*NUMERIC_SPELLINGS, *NAMED_SPELLINGS, *LOOSE_SPELLINGS * is_asked_for]
-    if calendar.has_month_and_year(texts, encoded.dictionary):
+    if not is_asked_for:
+        labels = [each for each in (DAY_AND_MONTH, MONTH_AND_YEAR) if has_one_foreign_word(texts, each)]
+        spellings = [spelling for spelling in spellings if spelling not in labels]
+    if MONTH_AND_YEAR in spellings and calendar.has_month_and_year(texts, encoded.dictionary):
         spellings.insert(0, MONTH_AND_YEAR)
     at = np.asarray(encoded.indices.fill_null(len(texts)))
     day_first, month_first = calendar.read(texts, spellings)[:, at]
@@ -140,9 +145,10 @@ class _Calendar:
         if not found.any() or {"month-day", "month-year"} & {*self.readings}:
             return "month-year" in self.readings
         as_days = _calendar(np.array(SOME_LEAP_YEAR), month_numbers(parts["name"]), _numbers(parts["year"]))
-        if np.isnat(as_days).any() or contains(texts, "['’]").any():
+        may_be_day = date_parts(texts, MONTH_AND_DAY)[0]
+        if np.isnat(as_days).any() or not may_be_day[found].all():
             return True
-        if not (date_parts(texts, MONTH_AND_DAY)[0] & ~found).any():  # one Mar-5 shows that they are days
+        if not (may_be_day & ~found).any():  # one Mar-5 shows that they are days
             example = originals.filter(found)[0].as_py()
             day, month, _ = _spelled(as_days[0]).split()
             year = f"{month} {2000 + int(day)}"

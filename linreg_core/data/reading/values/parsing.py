@@ -13,6 +13,7 @@ from linreg_core.common.limits import MAX_CATEGORIES
 from linreg_core.common.words import count
 from linreg_core.data.reading.arrays import Cells, contains, spread_sample
 from linreg_core.data.reading.questions import CATEGORIES, Choice, Doubt, reading_choice
+from linreg_core.data.reading.values.date_spellings import are_dates
 from linreg_core.data.reading.values.dates import Dates, parse_dates
 from linreg_core.data.reading.values.decorations import first_numbers
 from linreg_core.data.reading.values.notation import HOLDS_NUMBER
@@ -44,8 +45,8 @@ def likeliest_kind(filled: Cells, name: str, readings: Collection[str]) -> str |
     sample = spread_sample(filled)
     digit_count = contains(sample, HOLDS_NUMBER).sum()
     best, best_count = None, len(sample) / 2
-    for kind in KINDS.values():
-        if best_count < digit_count:  # otherwise no type could do better
+    for kind in ("date", "number", "time"):  # a tie goes to the earlier: 5 Mar is not 5 of a unit
+        if best_count < digit_count and (kind != "date" or are_dates(sample).any()):
             valid_count = parse(sample, kind, name, readings).valid.sum()
             best, best_count = (kind, valid_count) if valid_count > best_count else (best, best_count)
     return best
