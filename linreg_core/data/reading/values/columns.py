@@ -18,6 +18,7 @@ from linreg_core.data.reading.arrays import (
     is_among,
     matches,
     number_texts,
+    spread_sample,
     trimmed,
     without,
 )
@@ -167,9 +168,12 @@ def _parse(column: Column, row_positions: np.ndarray) -> None:
         column.remarks.append("Took the first number of each cell")
     is_missing = matches(column.cells, NO_NUMBER)
     filled = column.cells.filter(~is_missing).drop_null()
-    kind = likeliest_kind(filled, column.read_name, readings) if given in (None, "date") else given
-    if given == "date" and kind != "number":  # numbers become dates later, as spreadsheet day counts
-        kind = given
+    kind = given or likeliest_kind(filled, column.read_name, readings)
+    if (
+        given == "date"
+        and not parse(spread_sample(filled), given, column.read_name, readings, is_asked_for=True).valid.any()
+    ):
+        kind = "number"  # these become dates later, as a spreadsheet's day counts
     if kind is None:
         return
     reading = parse(column.cells, kind, column.read_name, readings, is_asked_for=bool(given))

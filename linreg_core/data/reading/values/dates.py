@@ -99,7 +99,7 @@ def parse_dates(cells: Cells, readings: Collection[str] = (), is_asked_for: bool
 
 def numbers_as_dates(cells: Cells, numbers: np.ndarray, serial_range: tuple[int, int]) -> Dates | None:
     """Dates written as 20210403, or as the day counts that spreadsheets store."""
-    if np.isnan(numbers).all():
+    if not np.isfinite(numbers).any():
         return None
     if matches(cells, COMPACT).sum() == np.isfinite(numbers).sum():
         return parse_dates(pc.replace_substring_regex(cells, COMPACT, r"\1-\2-\3"))
