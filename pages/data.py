@@ -1,10 +1,11 @@
 import streamlit as st
 
 from linreg_core.experiment.sources import Absent
-from linreg_core.ui.panels.data import column_panel, source_panels
+from linreg_core.ui.panels.data import column_panel, file_panel, source_panels
 from linreg_core.ui.panels.shared import obstacle, recent, uploads
 from linreg_core.ui.state.workspace import workspace
 
+uploads.show_refused_file()
 sources, data = st.columns([1, 2], gap="large")
 with sources:
     uploads.show_uploader()
@@ -14,5 +15,6 @@ with data:
     source = workspace().experiment.selection.source
     if isinstance(source, Absent):
         obstacle.show_absence(source)
+        file_panel.show_corrections()
     else:
         column_panel.show_data()

@@ -37,14 +37,14 @@ if run := verdict.finished_run():
             st.code(code := snippet(run, name), chosen.language, wrap_lines=True)
             copy_button("Copy", code)
         if chosen.language == "text":
-            if basis.target.kind == "date":
-                st.markdown("The result is a date, so format its cell as one.")
+            if basis.target.unit:
+                st.markdown(f"The result is a {basis.target.kind}, so format its cell as one.")
             cells = [cell_of(at) for at in range(len(basis.features))]
             show_table(pd.DataFrame({"Holds": [feature.name for feature in basis.features]}, cells), "list")
         elif name != "json" and not chosen.needs_run:
             st.markdown(
                 "It takes one matrix of raw values, with these columns. A category is 0 or 1; a date is "
-                "days since 1970-01-01."
+                "days since 1970-01-01; a time is seconds."
             )
             show_table(pd.DataFrame({"Holds": basis.input_names}).rename("column {}".format), "list")
 

@@ -16,6 +16,7 @@ import linreg_core as lr
 from linreg_core.common.words import number_text
 from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
+from linreg_core.data.reading.values.times import time_text
 from linreg_core.experiment.experiment import Experiment, Selection, View
 from linreg_core.experiment.links import to_query
 from linreg_core.experiment.sources import Points, Sample
@@ -65,6 +66,7 @@ def in_javascript(function, cases):
     import {{ unpack }} from "{STATIC.as_uri()}/bridge/unpack.js";
     import {{ equationText }} from "{STATIC.as_uri()}/text/equation.js";
     import {{ numberText }} from "{STATIC.as_uri()}/text/numbers.js";
+    import {{ timeText }} from "{STATIC.as_uri()}/text/times.js";
     const cases = await json(process.stdin);
     console.log(JSON.stringify(cases.map((each) => ({function})(...each))));"""
     return json.loads(node("--input-type=module", "--eval", program, given=cases))
@@ -150,6 +152,15 @@ def awkward_numbers(digits, choose):
         values += [choose.random() * 10.0 ** choose.randint(-span, span) for span in (18, 307)]
     beside = [math.nextafter(value, towards) for value in values for towards in (0, math.inf)]
     return [choose.choice([-1, 1]) * value for value in values + beside]
+
+
+def test_both_sides_write_times_alike():
+    choose = random.Random(0)
+    times = [0, 59.9996, 3599.9999, -0.0001, *(choose.uniform(-1, 9) * 10 ** (at % 6) for at in range(600))]
+    cases = [
+        (seconds, decimals, hours) for seconds in times for decimals in (0, 3) for hours in (True, False)
+    ]
+    assert in_javascript("timeText", cases) == [time_text(*case) for case in cases]
 
 
 def test_both_sides_write_numbers_alike():

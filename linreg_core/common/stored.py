@@ -7,6 +7,7 @@ the format and never changes, whereas a default may.
 
 import dataclasses
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -44,6 +45,11 @@ def parse(content: bytes, format: str, version: int) -> dict[str, Any]:
         raise InputError(f"It is not a {format}.")
     require_version(document.pop("version"), version)
     return document
+
+
+def is_ours(content: bytes) -> bool:
+    """Whether this is a document that Linreg Lab saved, and not a table that happens to be JSON too."""
+    return bool(re.match(rb"\W*\{", content[:100]) and re.search(rb'"format"\s*:\s*"Linreg Lab', content))
 
 
 def require_version(found: int, newest: int) -> None:

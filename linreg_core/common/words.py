@@ -1,9 +1,13 @@
 """Small helpers for sentences that a person reads."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context
 
 _RELIABLE_DIGITS = 12  # digits after these may be rounding error
+SHORT_NAME_LENGTH = 40
+_WORD = re.compile(r"\S{1,16}\s*")  # cut into pieces in a script without spaces
 
 
 def count(number: int, noun: str) -> str:
@@ -32,3 +36,28 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * length:
             return count(round(seconds / length), unit)
     return count(max(1, round(seconds)), "second")
+
+
+def short_names(names: Sequence[str], limit: int = SHORT_NAME_LENGTH) -> dict[str, str]:
+    """Each name in about `limit` characters. Survey headings often start alike, so what differs is kept."""
+    words = {name: tuple(_WORD.findall(name)) for name in names}
+    starts = Counter(each[:end] for each in words.values() for end in range(len(each) + 1))
+    short = {name: name if len(name) <= limit else _shortened(words[name], starts, limit) for name in names}
+    uses = Counter(short.values())
+    return {name: text if uses[text] == 1 else name for name, text in short.items()}
+
+
+def _shortened(words: tuple[str, ...], starts: Counter[tuple[str, ...]], limit: int) -> str:
+    """`starts` counts the names that begin with each run of words."""
+    positions = range(len(words))
+    kept = {0, *(at for at in positions if starts[words[: at + 1]] < starts[words[:at]])}
+    last = max(kept)
+    bracket = max((at for at in positions[1:last] if words[at][0] in "[("), default=last)
+    # The end often holds a unit. The shared start stays out, since narrow menus cut a name's end off.
+    for run in (positions[-1:], positions[last:], positions[bracket:last][::-1]):
+        for at in run:
+            if sum(len(words[each]) for each in {*kept, at}) >= limit:
+                break
+            kept.add(at)
+    pieces = (words[at] if at in kept else "… " * (at - 1 in kept) for at in positions)
+    return "".join(pieces).strip()

@@ -13,9 +13,7 @@ from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
 from linreg_core.common.words import number_text
 from linreg_core.data.reading.values.categories import answer_of
-from linreg_core.data.reading.values.times import HOUR, MINUTE, Clock, as_times, time_text
-
-__all__ = ["Feature", "Kind", "as_dates", "as_levels", "as_numbers", "as_times", "find_column", "kind_of"]
+from linreg_core.data.reading.values.times import HOUR, MINUTE, Clock, time_text
 
 Kind = Literal["number", "date", "time", "category"]
 
@@ -78,6 +76,17 @@ def as_dates(days: Array, unit: str = "ms") -> np.ndarray:
     ticks = np.round(days * (np.timedelta64(1, "D") / np.timedelta64(1, unit)))  # type: ignore[call-overload]
     is_date = (days >= _FIRST_DAY) & (days <= _LAST_DAY)
     return np.where(is_date, ticks, np.nan).astype(f"datetime64[{unit}]")
+
+
+def with_times_as_text(frame: pd.DataFrame) -> pd.DataFrame:
+    """A table to show. Streamlit would write a column of times as "a minute" or "9 hours"."""
+    shown = frame.copy(deep=False)
+    for name, column in frame.select_dtypes("timedelta").items():
+        seconds = as_numbers(column, "time")
+        with_hours = bool((np.abs(seconds) >= HOUR).any())
+        texts = [None if math.isnan(each) else time_text(each, 6, with_hours) for each in seconds.tolist()]
+        shown[name] = pd.array(texts, "str")
+    return shown
 
 
 def as_levels(column: pd.Series) -> tuple[Array, list[str]]:

@@ -11,16 +11,17 @@ from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from linreg_core.common.stored import build, expect, fields_of, parse, reading
 from linreg_core.common.words import count, joined
-from linreg_core.data.features import kind_of
+from linreg_core.data.features import as_numbers, kind_of
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading import Table
+from linreg_core.data.reading.values.times import as_times
 from linreg_core.experiment.experiment import Experiment, Selection
 from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload, title_of
 
 FORMAT, VERSION = "Linreg Lab experiment", 1
 
 _KINDS: dict[str, type] = {"generated": Recipe, "sample": Sample, "points": Points, "absent": Absent}
-_DTYPES = {"number": "float64", "date": "datetime64[us]", "category": "str"}
+_DTYPES = {"number": "float64", "date": "datetime64[us]", "time": "float64", "category": "str"}
 _WHOLE_TABLE_CELLS = 1_000_000  # a larger table is saved without its unused columns
 _MAX_CELLS = 4_000_000  # about what fits in a file that can be opened again
 
@@ -122,9 +123,15 @@ def _write_source(selection: Selection, unused_columns: bool) -> dict[str, Any]:
 
 def _write_column(name: str, column: pd.Series) -> dict[str, Any]:
     kind = kind_of(column)
-    present = np.isfinite(column) if kind == "number" else column.notna()
-    values = column if kind == "number" else column.astype("str")
+    is_numeric = _DTYPES[kind] == "float64"
+    values = pd.Series(as_numbers(column, kind)) if is_numeric else column.astype("str")
+    present = np.isfinite(values) if is_numeric else column.notna()
     return {"name": name, "type": kind, "values": values.astype(object).where(present, None).tolist()}
+
+
+def _read_column(stored: dict[str, Any]) -> pd.Series:
+    column = pd.Series(stored["values"], dtype=_DTYPES[stored["type"]])
+    return pd.Series(as_times(column.to_numpy())) if stored["type"] == "time" else column
 
 
 def _read_source(fields: dict[str, Any]) -> Source:
@@ -136,11 +143,11 @@ def _read_source(fields: dict[str, Any]) -> Source:
     if len(row_numbers) > MAX_ROWS or len(columns) > MAX_COLUMNS:
         raise InputError(f"Its table passes the limit of {MAX_ROWS:,} rows or {MAX_COLUMNS:,} columns.")
     expect(all(isinstance(c["name"], str) and len(c["values"]) == len(row_numbers) for c in columns))
-    frame = pd.DataFrame({c["name"]: pd.Series(c["values"], dtype=_DTYPES[c["type"]]) for c in columns})
+    frame = pd.DataFrame({c["name"]: _read_column(c) for c in columns})
     expect(isinstance(fields["name"], str) and 0 < len(frame.columns) == len(columns))
     notes = [str(note) for note in fields.get("notes", [])]
     return Upload(
         fields["name"],
-        Table(frame, notes, source_rows=row_numbers, questions={}),
+        Table(frame, notes, source_rows=row_numbers, questions={}, read_names=tuple(frame.columns)),
         pasted=bool(fields["pasted"]),
     )

@@ -59,6 +59,14 @@ class Selection:
         target, feature = suggest_columns(upload.table.frame, tuple(upload.table.questions))
         return cls(upload, target, (feature,))
 
+    def read_again(self, upload: Upload) -> "Selection":
+        """This choice on another reading of its file. A column that is renamed stays chosen."""
+        assert isinstance(self.source, Upload)
+        now = {read_name: name for name, read_name in upload.read_names.items()}
+        renamed = {name: now.get(read_name, name) for name, read_name in self.source.read_names.items()}
+        target, *features = (renamed.get(name, name) for name in (self.target, *self.features))
+        return self.of(upload, replace(self, target=target, features=tuple(features)))
+
     @property
     def description(self) -> str:
         features = (

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import weakref
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
@@ -11,15 +10,14 @@ import numpy as np
 
 from linreg_core.common.errors import InputError
 from linreg_core.data.features import as_levels, as_numbers, kind_of
-from linreg_core.data.reading.overrides import merge_overrides
+from linreg_core.data.reading.overrides import WHOLE_FILE, merge_overrides
+from linreg_core.experiment.corrections import Reader, chosen
 from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.sources import Absent, Outline, Upload
 
-Reader = Callable[[dict[str, Any]], Upload]  # reads one file with the given overrides
-
 # Overrides whose values are fixed choices or positions. Any other could quote the file, and so stays out.
-_FOR_THE_FILE = ("separator", "header_row", "encoding", "decimal", "day_first")
-_FOR_A_COLUMN = ("decimal", "day_first", "types")
+_FOR_THE_FILE = ("separator", "header_row", "encoding", "decimal", "day_first", "transpose", "keep_rows")
+_FOR_A_COLUMN = ("decimal", "day_first", "types", "readings")
 
 _KNOWN = {*_FOR_THE_FILE, *_FOR_A_COLUMN, "sheet", "missing"}
 
@@ -30,21 +28,25 @@ def in_outline(selection: Selection) -> Absent:
     """What may stand for an upload and its chosen columns in public."""
     upload = selection.source
     assert isinstance(upload, Upload)
-    names, chosen = list(upload.table.frame.columns), [selection.target, *selection.features]
-    if not set(chosen) <= set(names):
-        return Absent(width=len(names))
+    # New names are the author's words, and stay out. Columns go by the names that the file gives them.
+    read_names, columns = upload.read_names, [selection.target, *selection.features]
+    if not set(columns) <= read_names.keys():
+        return Absent(width=len(read_names))
+    names, used = list(read_names.values()), [read_names[name] for name in columns]
     overrides = upload.overrides
-    reading = {key: overrides[key] for key in _FOR_THE_FILE if isinstance(overrides.get(key), str | int)}
+    reading = {
+        key: overrides[key] for key in _FOR_THE_FILE if isinstance(overrides.get(key), str | int | list)
+    }
     if upload.table.sheets:
         reading["sheet"] = upload.table.sheets.index(upload.table.sheet)
     outline = Outline(
-        ranks=tuple(sorted(names).index(name) for name in chosen),
+        ranks=tuple(sorted(names).index(name) for name in used),
         header_check=_header_check(names),
-        fingerprint=_fingerprint(upload, chosen),
+        fingerprint=_fingerprint(upload, columns),
         reading=reading,
-        column_readings=tuple(_column_reading(overrides, name) for name in chosen),
+        column_readings=tuple(_column_reading(overrides, name) for name in used),
     )
-    return Absent(tuple(map(names.index, chosen)), len(names), outline=outline)
+    return Absent(tuple(map(names.index, used)), len(names), outline=outline)
 
 
 class Match(NamedTuple):
@@ -90,8 +92,9 @@ def _column_reading(overrides: dict[str, Any], name: str) -> dict[str, Any]:
     reading = {
         key: by_column[key].get(name, by_column[key].get("")) for key in _FOR_A_COLUMN if key in by_column
     }
-    if name in by_column.get("missing", {}):  # the codes are values of the file, so only the answer goes
-        reading["has_codes"] = bool(by_column["missing"][name])
+    codes = [chosen(overrides, "missing", column) for column in (name, WHOLE_FILE)]
+    if codes != [None, None]:  # the codes are values of the file, so only the answer goes
+        reading["has_codes"] = any(codes)
     return {key: value for key, value in reading.items() if value is not None}
 
 
@@ -120,7 +123,7 @@ def _fingerprint(upload: Upload, columns: list[str]) -> str:
         column = upload.table.frame[name]
         kind = kind_of(column)
         values, levels = as_levels(column) if kind == "category" else (as_numbers(column, kind), [])
-        digest = hashlib.sha256(json.dumps([name, kind, levels]).encode())
+        digest = hashlib.sha256(json.dumps([upload.read_names[name], kind, levels]).encode())
         digest.update(
             np.where(np.isfinite(values), values + 0.0, np.inf).astype("<f8").data
         )  # one form of missing

@@ -1,6 +1,6 @@
 """Where an experiment's data comes from. Each source has a `frame()` whose index numbers its rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,10 +12,13 @@ from linreg_core.common.limits import MAX_DRAWN_POINTS
 from linreg_core.common.stored import added, expect
 from linreg_core.common.words import count
 from linreg_core.data.dataset import Dataset
-from linreg_core.data.features import as_dates, as_numbers, kind_of
+from linreg_core.data.features import Feature, Kind, as_dates, as_numbers, kind_of
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading import Table, read_table
+from linreg_core.data.reading.values.times import as_times
 from linreg_core.data.samples import load_sample, sample_info
+
+_MAX_SECONDS = 100 * 365.25 * 86_400
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Points:
     y_name: str = "y"
     x_is_date: bool = False  # x counts days since 1970-01-01
     private: bool = False
+    x_is_time: bool = added(False)  # x counts seconds
 
     def __post_init__(self) -> None:
         if len(self.x) > MAX_DRAWN_POINTS:
@@ -49,20 +53,26 @@ class Points:
             raise InputError("Each point needs two finite numbers, under two different names.")
         if self.x_is_date and (np.abs(points[0]) > 700_000).any():
             raise InputError("A date lies outside the years 100 to 3800.")
+        if self.x_is_time and (np.abs(points[0]) > _MAX_SECONDS).any():
+            raise InputError("A time is longer than 100 years.")
         object.__setattr__(self, "x", tuple(points[0].tolist()))
         object.__setattr__(self, "y", tuple(points[1].tolist()))
 
+    @property
+    def x_kind(self) -> Kind:
+        return "date" if self.x_is_date else "time" if self.x_is_time else "number"
+
     def frame(self) -> pd.DataFrame:
         x = np.array(self.x, float)
-        dated = as_dates(x) if self.x_is_date else x
-        return pd.DataFrame({self.x_name: dated, self.y_name: np.array(self.y, float)})
+        typed = as_dates(x) if self.x_is_date else as_times(x) if self.x_is_time else x
+        return pd.DataFrame({self.x_name: typed, self.y_name: np.array(self.y, float)})
 
     def with_table(self, frame: pd.DataFrame, private: bool) -> "Points":
         """These points replaced by the complete rows of an edited `frame()`."""
         complete = frame.dropna()
-        x = as_numbers(complete[self.x_name], "date" if self.x_is_date else "number")
+        x = Feature(self.x_name, self.x_kind, min(self.x, default=0), max(self.x, default=0)).read(complete)
         y = as_numbers(complete[self.y_name], "number")
-        return Points(tuple(x), tuple(y), self.x_name, self.y_name, self.x_is_date, private)
+        return replace(self, x=tuple(x), y=tuple(y), private=private)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +87,13 @@ class Upload:
 
     @classmethod
     def read(cls, name: str, content: bytes, overrides: dict[str, Any], pasted: bool = False) -> "Upload":
-        return cls(name, read_table(content, name=name, **overrides), content, overrides, pasted)
+        known: dict[str, Any] = {"encoding": "utf-8"} if pasted else {}  # pasted cells arrive as text
+        return cls(name, read_table(content, name=name, **overrides | known), content, overrides, pasted)
+
+    @property
+    def read_names(self) -> dict[str, str]:
+        """By each column's name, the one that it had before any renaming."""
+        return dict(zip(self.table.frame.columns, self.table.read_names, strict=True))
 
     def frame(self) -> pd.DataFrame:
         return self.table.frame.set_axis(self.table.source_rows)
@@ -175,6 +191,6 @@ def as_points(source: Source, data: Dataset) -> Points:
     frame = data.frame[[x_name, y_name]].replace([np.inf, -np.inf], np.nan)
     if isinstance(source, Recipe):  # seventeen random digits a value would not fit in a link
         frame = frame.apply(lambda column: column.round(3 - int(np.floor(np.log10(np.ptp(column) or 1)))))
-    return Points((), (), x_name, y_name, kind_of(frame[x_name]) == "date").with_table(
-        frame, is_private(source)
-    )
+    kind = kind_of(frame[x_name])
+    empty = Points((), (), x_name, y_name, x_is_date=kind == "date", x_is_time=kind == "time")
+    return empty.with_table(frame, is_private(source))

@@ -37,7 +37,7 @@ def faults(app):
 
 def act(app, choose):
     """Do one thing that a visitor could do now."""
-    for panel in ("more_settings", "generator", "reading", "race_editor"):
+    for panel in ("more_settings", "generator", "reading.data", "race_editor"):
         app.session_state[panel] = True
     widgets = [
         *app.selectbox,
@@ -85,8 +85,8 @@ CHOICES = {
     ],
     "sample": lambda _: list(SAMPLES),
     "target": lambda space: list(space.experiment.selection.source.frame()),
-    "override.header_row": lambda _: ["auto", 0, 2, 50],
-    "override.separator": lambda _: ["auto", ",", ";"],
+    "override.data.header_row": lambda _: ["", 0, 2, 50],
+    "override.data.separator": lambda _: ["", ",", ";"],
 }
 
 

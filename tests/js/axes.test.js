@@ -28,3 +28,10 @@ test("a value is read as a date, a category or a number", () => {
   assert.equal(axes.valueText({ ticks: ["a", "b"] }, 0.8), "b");
   assert.equal(axes.valueText({}, 1.23456789), "1.23457");
 });
+
+test("a time axis is labelled at round times, at any zoom", () => {
+  const labels = (range, zoom) => axes.plotlyAxis({ title: "", time: true, range }, zoom, "grey").ticktext;
+  assert.deepEqual(labels([32_000, 36_100]), ["9:00:00", "9:15:00", "9:30:00", "9:45:00", "10:00:00"]);
+  assert.deepEqual(labels([0, 200], [80.05, 81]), ["1:20.2", "1:20.4", "1:20.6", "1:20.8", "1:21"]);
+  assert.deepEqual(labels([-1, 700_000]), ["0:00:00", "48:00:00", "96:00:00", "144:00:00", "192:00:00"]);
+});

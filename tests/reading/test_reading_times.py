@@ -10,7 +10,8 @@ import pytest
 import linreg_core as lr
 from linreg_core.analysis.evaluation import _readings
 from linreg_core.analysis.prediction import predict_table, with_dates
-from linreg_core.data.features import as_numbers, as_times, kind_of
+from linreg_core.data.features import as_numbers, kind_of
+from linreg_core.data.reading.values.times import as_times
 from linreg_core.formats.shared.files import metadata
 
 LAPS = lr.read_table(b"lap,time\n1,1:20.5\n2,1:22.0\n3,1:23.5\n4,1:25.0").frame

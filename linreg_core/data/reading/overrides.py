@@ -102,14 +102,14 @@ def check_overrides(overrides: dict[str, Any]) -> None:
     for key, given in overrides.items():
         is_valid, expected = RULES[key]
         if given is not None:
-            for value in _by_column(given).values() if key in BY_COLUMN else [given]:
+            for value in by_column(given).values() if key in BY_COLUMN else [given]:
                 if not is_valid(value):
                     raise InputError(f"{key} must be {expected}, not {value!r}.")
 
 
 def column_overrides(overrides: dict[str, Any], names: Collection[str]) -> dict[str, ColumnOverrides]:
     """Spread the overrides over the columns, refusing any that names a column the table lacks."""
-    tables = {key: _by_column(overrides[key]) for key in BY_COLUMN}
+    tables = {key: by_column(overrides[key]) for key in BY_COLUMN}
     for key, table in tables.items():
         for name in table:
             if name != WHOLE_FILE and name not in names:
@@ -151,9 +151,9 @@ def merge_overrides(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     merged = old | new
     for key in BY_COLUMN:
         if isinstance(new.get(key), dict):
-            merged[key] = _by_column(old.get(key)) | new[key]
+            merged[key] = by_column(old.get(key)) | new[key]
     if isinstance(new.get("readings"), dict):
-        earlier = _by_column(old.get("readings"))
+        earlier = by_column(old.get("readings"))
         for name, readings in new["readings"].items():
             merged["readings"][name] = _merge_readings(earlier.get(name, []), readings)
     return merged
@@ -173,7 +173,7 @@ def _new_names(renamed: dict[str, str], names: Collection[str]) -> dict[str, str
     return new_names
 
 
-def _by_column(value: Any) -> dict[str, Any]:
+def by_column(value: Any) -> dict[str, Any]:
     if value is None:
         return {}
     return value if isinstance(value, dict) else {WHOLE_FILE: value}

@@ -8,13 +8,14 @@ import numpy as np
 from linreg_core.common.arrays import Array
 from linreg_core.common.declared import declarations
 from linreg_core.common.words import number_text
+from linreg_core.data.dataset import Dataset
 from linreg_core.experiment.experiment import View
 from linreg_core.model.equation import Equation
 from linreg_core.training.exact import ExactFit
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
 from linreg_core.training.run import Run
-from linreg_core.ui.charts.scene import padded
+from linreg_core.ui.charts.scene import column_names, padded
 
 _MAX_NUMBERS = 90_000  # a history larger than this is sent with some epochs left out
 _SECONDS = 4.0
@@ -40,7 +41,7 @@ def single(run: Run, scene: dict[str, Any], view: View) -> dict[str, Any]:
         "spreads": problem.factor.term_spreads,
         "variance": factor.variance(),
         "testVariance": factor.variance(held_out=True) if run.data.test and np.ptp(run.data.test.y) else None,
-        "names": problem.coordinates.names,
+        "names": _short(problem.data, problem.coordinates.names),
         "weights": run.weights[epochs] if with_weights else None,
         "objective": run.objective[epochs] if run.settings.penalised else None,
     }
@@ -83,9 +84,9 @@ def _shared(
         tracks.append({"label": label, "loss": run.loss[own], "testLoss": test_loss, "path": paths[-1]})
     steady = [run.outcome.status != "diverged" for run in runs]
     writing = {
-        "target": equation.basis.target.name,
+        "target": column_names(first.data)[first.data.target],
         "hasIntercept": equation.basis.intercept,
-        "labels": equation.labels,
+        "labels": _short(first.data, equation.labels),
         "reach": equation.reach,
     }
     return {
@@ -206,7 +207,9 @@ def _landscape(
     scaling = _COORDINATES[problem.settings.scaling]
     names = [
         f"weight of {name}" if penalised else name
-        for name, penalised in zip(problem.coordinates.names, problem.coordinates.is_penalised, strict=True)
+        for name, penalised in zip(
+            _short(problem.data, problem.coordinates.names), problem.coordinates.is_penalised, strict=True
+        )
     ]
     # The equation is linear in the weights, so three points give it everywhere on the slice.
     probes = problem.objective.on_slice(axes, optimum + np.vstack([np.zeros(len(axes)), np.eye(len(axes))]))
@@ -232,3 +235,12 @@ def _landscape(
     )
     curves = problem.objective.contours(axes, np.maximum(gaps, 1e-300), float((high - low).max()))
     return landscape | {"curves": list(curves), "optimum": optimum.tolist()}
+
+
+def _short(data: Dataset, terms: list[str]) -> list[str]:
+    """The terms with each long heading as the axes write it."""
+    short = column_names(data)
+    for name in sorted(data.features, key=len, reverse=True):
+        if short[name] != name:
+            terms = [term.replace(name, short[name]) for term in terms]
+    return terms

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from linreg_core.common.arrays import Array
+from linreg_core.common.words import short_names
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.design import Rows
-from linreg_core.data.features import Feature
+from linreg_core.data.features import Feature, Kind
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.sources import Source
 from linreg_core.training.exact import least_squares
@@ -41,8 +42,18 @@ def padded(low: float, high: float, share: float = 0.06) -> list[float]:
     return [float(low - margin), float(high + margin)]
 
 
-def axis(column: Feature, low: float, high: float) -> dict[str, Any]:
-    return {"title": column.name, "date": column.kind == "date", "range": padded(low, high)}
+def scale_of(kind: Kind) -> dict[str, bool]:
+    return {"date": kind == "date", "time": kind == "time"}
+
+
+def column_names(data: Dataset) -> dict[str, str]:
+    return short_names([str(label) for label in data.frame.columns])
+
+
+def axis(data: Dataset, column: Feature, low: float, high: float, role: str = "") -> dict[str, Any]:
+    """`role` is a word to go before the column's name, such as "predicted"."""
+    title = f"{role} {column_names(data)[column.name]}".strip()
+    return {"title": title, **scale_of(column.kind), "range": padded(low, high)}
 
 
 def grid_along(across: dict[str, Any], points: int) -> Array:
@@ -87,11 +98,11 @@ def scene_of(data: Dataset, intercept: bool, source: Source) -> dict[str, Any]:
         "rowLabels": np.concatenate([data.labels(rows) for rows in parts]),
         "trainCount": len(parts[0]),
         "note": thinning_note(len(y), total),
-        "yAxis": axis(target, y.min(), y.max()),
+        "yAxis": axis(data, target, y.min(), y.max()),
     }
     if feature is None:
-        return scene | {"xAxis": axis(target, y.min(), y.max()) | {"title": f"predicted {target.name}"}}
-    across = axis(feature, values[0].min(), values[0].max())
+        return scene | {"xAxis": axis(data, target, y.min(), y.max(), "predicted")}
+    across = axis(data, feature, values[0].min(), values[0].max())
     is_straight = feature.degree == 1 and not (isinstance(source, Recipe) and source.curvature)
     grid = grid_along(across, 2 if is_straight else 240)
     scene |= {"x": values[0], "xAxis": across, "grid": grid, "gridTerms": exact.basis.matrix([grid])}

@@ -36,7 +36,7 @@ def scatter(data: Dataset, source: Source) -> Chart:
     """The target against the first feature."""
     feature, rows = data.basis.features[0], data.all_rows
     x = rows.values[0]
-    across = axis(feature, x.min(), x.max())
+    across = axis(data, feature, x.min(), x.max())
     if feature.kind == "category":
         across |= {"ticks": feature.levels, "range": [-0.5, len(feature.levels) - 0.5]}
         x = x + np.random.default_rng(0).uniform(-0.25, 0.25, len(x))
@@ -47,7 +47,7 @@ def scatter(data: Dataset, source: Source) -> Chart:
         rows.y,
         data.labels(rows),
         across,
-        axis(data.basis.target, rows.y.min(), rows.y.max()),
+        axis(data, data.basis.target, rows.y.min(), rows.y.max()),
     )
     grid = grid_along(across, 100)
     if (truth := true_line(source, data, grid)) is not None:
@@ -59,8 +59,9 @@ def scatter(data: Dataset, source: Source) -> Chart:
 def diagnostics(evaluation: Evaluation) -> list[Chart]:
     data, residuals, influence = evaluation.run.data, evaluation.residuals, evaluation.influence
     labels, fitted = data.labels(data.train), data.train.y - residuals
-    across = axis(data.basis.target, fitted.min(), fitted.max()) | {"title": f"fitted {data.target}"}
-    up = _axis("residual" + " in days" * (data.basis.target.kind == "date"), residuals)
+    across = axis(data, data.basis.target, fitted.min(), fitted.max(), "fitted")
+    unit = data.basis.target.unit
+    up = _axis(f"residual in {unit}s" if unit else "residual", residuals)
     against_fit = _points("residuals", "Residuals", fitted, residuals, labels, across, up)
     against_fit["series"].append(_series(np.array(across["range"]), np.zeros(2), "ink", "dash"))
 
@@ -104,7 +105,7 @@ def bands(evaluation: Evaluation) -> Chart | None:
     feature = curve_feature(data)
     if feature is None or not evaluation.is_least_squares or not evaluation.inference.degrees_of_freedom:
         return None
-    across = axis(feature, feature.low, feature.high)
+    across = axis(data, feature, feature.low, feature.high)
     grid = grid_along(across, 150)
     curve = evaluation.run.model.predict_values([grid])
     middle = evaluation.inference.model.predict_values([grid])
@@ -113,7 +114,7 @@ def bands(evaluation: Evaluation) -> Chart | None:
     heights = np.concatenate(
         [(middle - outer)[seen], (middle + outer)[seen], [data.train.y.min(), data.train.y.max()]]
     )
-    up = axis(data.basis.target, heights.min(), heights.max())
+    up = axis(data, data.basis.target, heights.min(), heights.max())
     chart = _points(
         "bands", "95% bands", data.train.values[0], data.train.y, data.labels(data.train), across, up
     )

@@ -1,31 +1,43 @@
 """Turning a file, pasted cells or a tab's kept copy into the visitor's current work."""
 
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
+from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_UNPACKED_BYTES
+from linreg_core.experiment.corrections import Overrides, Reader, Refused, read_what_applies
 from linreg_core.experiment.document import open_experiment
 from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.history import Work
-from linreg_core.experiment.outline import Reader, match
+from linreg_core.experiment.outline import match
 from linreg_core.experiment.sources import Absent, Upload
 from linreg_core.ui.server.capacity import BUDGET, Effort
 from linreg_core.ui.state.memo import in_turn
 from linreg_core.ui.state.workspace import workspace
 
-_WORKBOOK_UNPACKING = 20  # a workbook is a zip, about this many times smaller than its cells
+_PACKED_STARTS = (b"PK", b"\x1f\x8b", b"PAR1")  # zip, which a workbook is too; gzip; Parquet
+_UNPACKING = 20  # such a file is about this many times smaller than its cells
 _START_LEFT_OUT = "The start that was set by hand is left out, so training starts from a random line."
+_CODES_LEFT_OUT = 'Links leave out codes for missing values: set any again under "Read it differently".'
 
 
 def reading_effort(content: bytes) -> Effort:
-    return Effort(
-        "Reading the file", len(content) * (_WORKBOOK_UNPACKING if content.startswith(b"PK") else 1)
-    )
+    unpacked = min(len(content) * _UNPACKING, MAX_UNPACKED_BYTES)
+    return Effort("Reading the file", unpacked if content.startswith(_PACKED_STARTS) else len(content))
 
 
-def read_upload(name: str, content: bytes, overrides: dict[str, Any], pasted: bool = False) -> Upload:
+def read_upload(name: str, content: bytes, overrides: Overrides, pasted: bool = False) -> Upload:
     """Call this in a turn of `reading_effort`."""
-    upload = Upload.read(name, content, overrides, pasted)
+    upload = read_what_applies(partial(Upload.read, name, content, pasted=pasted), overrides)
     return BUDGET.hold(upload, upload.size)
+
+
+def read_or_refuse(name: str, content: bytes, overrides: Overrides, pasted: bool = False) -> Upload | Refused:
+    """Call this in a turn of `reading_effort`."""
+    try:
+        return read_upload(name, content, overrides, pasted)
+    except InputError as error:
+        return BUDGET.hold(Refused(name, content, overrides, pasted, str(error)), len(content))
 
 
 def take_experiment(content: bytes) -> None:
@@ -36,25 +48,55 @@ def take_experiment(content: bytes) -> None:
 
 
 def take_upload(name: str, content: bytes, pasted: bool = False) -> None:
+    """Call this in a turn of `reading_effort`."""
     space = workspace()
-    waiting = space.work if isinstance(space.work.source, Absent) else space.work.awaited
-    if waiting is not None and isinstance(waiting.source, Absent):
-        _supply(waiting, waiting.source, lambda overrides: read_upload(name, content, overrides, pasted))
-        return
-    for work in space.history.works:
-        if isinstance(same := work.source, Upload) and (same.name, same.content) == (name, content):
-            space.open(work)
-            return
-    space.bring(Selection.of(read_upload(name, content, {}, pasted), space.own_experiment.selection))
+    if _waiting() is None:
+        for work in space.history.works:
+            if isinstance(same := work.source, Upload) and (same.name, same.content) == (name, content):
+                space.open(work)
+                space.draft = "" if pasted else space.draft
+                return
+    _use(name, content, {}, pasted, None)
 
 
-def read_again(upload: Upload, overrides: dict[str, Any], content: bytes | None = None) -> None:
-    """Replace the current upload by another reading of it, or of its mended `content`."""
-    space, content = workspace(), content or upload.content
-    if content is not None:
+def read_again(file: Upload | Refused, overrides: Overrides, content: bytes | None = None) -> None:
+    """Read the current or the refused file another way, or read its mended `content`."""
+    replaces = file if isinstance(file, Upload) else file.replaces
+    if replaces is not None and replaces is not workspace().work.source:
+        raise InputError("That file is no longer the data in use.")
+    if content := content or file.content:
         with in_turn(reading_effort(content)):
-            read = read_upload(upload.name, content, overrides, upload.pasted)
-            space.select(Selection.of(read, space.experiment.selection))
+            _use(file.name, content, overrides, file.pasted, replaces)
+
+
+def _use(name: str, content: bytes, overrides: Overrides, pasted: bool, replaces: Upload | None) -> None:
+    """If the file cannot be used, the data stays as it is and the file waits in `Workspace.refused`."""
+    space, table = workspace(), None
+
+    def read(more: Overrides) -> Upload:
+        nonlocal table
+        upload = read_upload(name, content, more | overrides, pasted)
+        table = upload.table
+        return upload
+
+    try:
+        if replaces is not None:
+            space.select(space.experiment.selection.read_again(read({})))
+        elif (waiting := _waiting()) and isinstance(waiting.source, Absent):
+            _supply(waiting, waiting.source, read)
+        else:
+            space.bring(Selection.of(read({}), space.own_experiment.selection))
+        space.refused, space.draft = None, "" if pasted else space.draft
+    except InputError as error:
+        refused = Refused(name, content, overrides, pasted, str(error), table, replaces)
+        space.refused = BUDGET.hold(refused, len(content))
+
+
+def _waiting() -> Work | None:
+    """The work, if any, whose data a link or a reload has left out."""
+    work = workspace().work
+    waiting = work if isinstance(work.source, Absent) else work.awaited
+    return waiting if waiting and isinstance(waiting.source, Absent) else None
 
 
 def _supply(waiting: Work, absent: Absent, read: Reader) -> None:
@@ -77,6 +119,8 @@ def _supply(waiting: Work, absent: Absent, read: Reader) -> None:
     else:
         doubt = f"This link cannot tell whether {upload.name} is the data that it was made with"
     caution = f"{doubt}, so the model may differ too. Check on Data that the target and features are right."
+    if absent.outline and any(reading.get("has_codes") for reading in absent.outline.column_readings):
+        caution += f" {_CODES_LEFT_OUT}"
     caution += f" {_START_LEFT_OUT}" * (
         absent.start_left_out or not isinstance(waiting.experiment.settings.start, str)
     )

@@ -13,7 +13,6 @@ class Screen:
     page: str = ""
     bindings: dict[str, Any] = field(default_factory=dict)  # by key, the widgets that mirror a value
     refusal: str | None = None  # why the last action was not carried out
-    paste_refusal: str | None = None  # why the cells in the paste box could not be read
     broken_link: str | None = None  # why the address could not be opened
     pressed: set[str] = field(default_factory=set)  # download buttons that are still to be answered
     is_sharing: bool = False

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from linreg_core.experiment.corrections import Refused
 from linreg_core.experiment.experiment import Experiment, Selection
 from linreg_core.experiment.history import History, Work
 from linreg_core.experiment.sources import Points
@@ -20,6 +21,7 @@ class Workspace:
         self.memo = Memo()
         self.is_pasting = False  # the paste box is open, whatever data is in use
         self.draft = ""  # pasted cells that could not be read
+        self.refused: Refused | None = None  # the latest file, cells or correction, if it could not be used
         self.dropped: list[str] = []  # the titles of work that the history has just had to let go
 
     @property
@@ -33,7 +35,7 @@ class Workspace:
     @experiment.setter
     def experiment(self, experiment: Experiment) -> None:
         if experiment.selection != self.experiment.selection:
-            self.memo.keep_only("frame", "canvas")  # the rest would keep the old data alive
+            self.memo.keep_only("frame", "canvas", "cells.data")  # the rest would keep the old data alive
         self.work.is_touched |= experiment != self.experiment
         self.work.experiment = experiment
 
@@ -80,7 +82,11 @@ class Workspace:
         if work.experiment.selection != self.experiment.selection:
             self.memo.keep_only()
         self.dropped += [each.title for each in self.history.put_first(work)]
-        self.is_pasting = False
+        self.is_pasting, self.refused = False, None
+
+    def dismiss_refused(self) -> None:
+        self.refused = None
+        self.memo.forget("cells.refused")
 
 
 def workspace() -> Workspace:

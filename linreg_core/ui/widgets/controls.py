@@ -31,7 +31,7 @@ def bound(
 ) -> None:
     """Draw a widget that shows `value`. When the visitor changes it, `apply` gets the new value."""
     bindings = screen().bindings
-    before, now = bindings.get(key), _Binding(value, options.get("format_func", str)(value), apply)
+    before, now = bindings.get(key), _Binding(value, _wording(value, options.get("format_func", str)), apply)
     # A moved widget is told its value too: its message may have crossed with an earlier one of ours.
     is_current = before and not before.was_moved and before.wording == now.wording
     if not is_current or key not in st.session_state or st.session_state[key] != value:
@@ -39,6 +39,10 @@ def bound(
     bindings[key] = now
     # The value is also the default, which is all that the browser has whenever it builds the widget anew.
     widget(label, key=key, **_default(widget, value, options), **options)
+
+
+def _wording(value: Any, write: Callable[[Any], Any]) -> str:
+    return str([write(each) for each in value] if isinstance(value, list) else write(value))
 
 
 def _default(widget: Callable[..., Any], value: Any, options: dict[str, Any]) -> dict[str, Any]:

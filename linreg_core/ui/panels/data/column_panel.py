@@ -5,11 +5,13 @@ import pandas as pd
 import streamlit as st
 
 from linreg_core.common.errors import InputError
+from linreg_core.common.words import SHORT_NAME_LENGTH, short_names
+from linreg_core.data.features import with_times_as_text
 from linreg_core.data.overview import describe_columns
 from linreg_core.experiment.sources import Points, Upload, can_edit, title_of
 from linreg_core.training.factor import factor_of
 from linreg_core.ui.charts import still
-from linreg_core.ui.panels.data import drawing, paste_box
+from linreg_core.ui.panels.data import drawing, file_panel, paste_box
 from linreg_core.ui.panels.shared import uploads
 from linreg_core.ui.server import navigation
 from linreg_core.ui.server.capacity import Effort
@@ -20,6 +22,7 @@ from linreg_core.ui.widgets.controls import bound, button
 from linreg_core.ui.widgets.text import plain, show_notes, show_table
 
 _PREVIEW_ROWS = 200
+_CHARACTER_WIDTH = 7  # pixels
 _DESCRIBING_SECONDS_A_CELL = 1e-7
 
 
@@ -35,6 +38,7 @@ def show_data() -> None:
         is_pressed = st.button("Train on this data", type="primary", icon=":material/play_arrow:")
         if is_pressed and not paste_box.shows_refusal():
             st.switch_page(navigation.page("train"))
+    file_panel.show_corrections()
     if isinstance(source, Points):
         drawing.show_canvas(source)
         return
@@ -48,6 +52,7 @@ def _choose_columns(frame: pd.DataFrame) -> None:
     space = workspace()
     selection, names = space.experiment.selection, list(frame.columns)
     target = selection.target if selection.target in names else None
+    short = short_names(names)
     bound(
         st.selectbox,
         "Target",
@@ -55,7 +60,8 @@ def _choose_columns(frame: pd.DataFrame) -> None:
         target,
         _set_target,
         options=names,
-        width=240,
+        format_func=short.get,
+        width=max(240, 60 + _CHARACTER_WIDTH * min(max(map(len, names)), SHORT_NAME_LENGTH)),
         help="The column to predict.",
     )
     bound(
@@ -65,6 +71,7 @@ def _choose_columns(frame: pd.DataFrame) -> None:
         [name for name in selection.features if name in names and name != target],
         lambda chosen: space.change_selection(features=tuple(chosen)),
         options=[name for name in names if name != target],
+        format_func=short.get,
         help="The columns to predict it from.",
     )
 
@@ -101,7 +108,9 @@ def _show_tables(frame: pd.DataFrame) -> None:
         described = shared("columns", (selection.source, selection.target), lambda: _described(frame), effort)
         with summary:
             show_table(described, "short")
-    preview.dataframe(frame[:_PREVIEW_ROWS], placeholder="", height=38 + 35 * min(len(frame), 8))
+    preview.dataframe(
+        with_times_as_text(frame[:_PREVIEW_ROWS]), placeholder="", height=38 + 35 * min(len(frame), 8)
+    )
     if len(frame) > _PREVIEW_ROWS:
         preview.caption(f"The first {_PREVIEW_ROWS} of {len(frame):,} rows.")
 

@@ -11,9 +11,10 @@ import streamlit as st
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_DRAWN_POINTS
 from linreg_core.common.words import count, number_text
+from linreg_core.data.features import with_times_as_text
 from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.sources import Points, as_points
-from linreg_core.ui.charts.scene import grid_along, padded
+from linreg_core.ui.charts.scene import grid_along, padded, scale_of
 from linreg_core.ui.panels.shared import progress
 from linreg_core.ui.state.results import current_data, current_job, remember
 from linreg_core.ui.state.screen import attempt, screen
@@ -55,7 +56,8 @@ class _Sheet:
 def _show_table(points: Points) -> None:
     space, sheet = workspace(), st.session_state.get("points_sheet")
     if sheet is None or sheet.points != points or sheet.key not in st.session_state:
-        sheet = st.session_state.points_sheet = _Sheet(points.frame(), points.frame(), points)
+        shown = with_times_as_text(points.frame())
+        sheet = st.session_state.points_sheet = _Sheet(shown, shown.copy(), points)
     edited = st.data_editor(sheet.given, num_rows="dynamic", hide_index=True, key=sheet.key, height=280)
     if not edited.equals(sheet.edited):  # what is typed or pasted here is as private as any paste
         attempt(lambda: _set(points.with_table(edited, private=True)))
@@ -111,11 +113,11 @@ def _canvas(points: Points) -> dict[str, Any]:
         ]
         return {
             "key": str(ranges),
-            "xAxis": {"title": points.x_name, "date": points.x_is_date, "range": ranges[0]},
+            "xAxis": {"title": points.x_name, **scale_of(points.x_kind), "range": ranges[0]},
             "yAxis": {"title": points.y_name, "range": ranges[1]},
         }
 
-    names = (points.x_name, points.y_name, points.x_is_date)
+    names = (points.x_name, points.y_name, points.x_kind)
     canvas = remember("canvas", names, choose)
     sides = zip((points.x, points.y), (canvas["xAxis"]["range"], canvas["yAxis"]["range"]), strict=True)
     if any(not low <= value <= high for values, (low, high) in sides for value in values):

@@ -2,16 +2,15 @@
 
 import streamlit as st
 
-from linreg_core.common.errors import InputError
 from linreg_core.experiment.sources import Upload
 from linreg_core.ui.state.intake import read_again, reading_effort, take_upload
 from linreg_core.ui.state.memo import in_turn
-from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import bound
 from linreg_core.ui.widgets.text import plain
 
 _MENDED_SHARE = 0.2  # of the lines
+_UNREAD = "These cells could not be read. Mend them, or paste others."
 
 
 def shows_refusal() -> bool:
@@ -25,7 +24,7 @@ def show_box() -> None:
     bound(st.text_area, "Cells", "cells", text, _use_cells, placeholder=hint)
     st.button("Use these cells")  # the cells are sent on leaving the box, by this button or any other way
     if space.draft:
-        cause = screen().paste_refusal or "These cells could not be read. Mend them, or paste others."
+        cause = space.refused.cause if space.refused and space.refused.pasted else _UNREAD
         st.error(plain(cause), icon=":material/error:")
 
 
@@ -36,15 +35,12 @@ def _in_use() -> Upload | None:
 
 def _use_cells(text: str) -> None:
     space, content, in_use = workspace(), text.encode(), _in_use()
-    space.draft = ""
-    try:
-        if in_use and _is_mended(in_use, content):
-            read_again(in_use, in_use.overrides, content)
-        elif text.strip():
-            with in_turn(reading_effort(content)):
-                take_upload("pasted cells", content, pasted=True)
-    except InputError as error:
-        space.draft, screen().paste_refusal = text, str(error)
+    space.draft, space.refused = text if text.strip() else "", None  # using the cells clears the draft
+    if in_use and _is_mended(in_use, content):
+        read_again(in_use, in_use.overrides, content)
+    elif text.strip():
+        with in_turn(reading_effort(content)):
+            take_upload("pasted cells", content, pasted=True)
 
 
 def _is_mended(upload: Upload, content: bytes) -> bool:

@@ -8,22 +8,27 @@ from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from linreg_core.analysis.prediction import predict_table, with_dates
 from linreg_core.common.errors import InputError
-from linreg_core.common.words import count
+from linreg_core.common.stored import is_ours
+from linreg_core.common.words import count, short_names
 from linreg_core.data.features import Feature
+from linreg_core.experiment.corrections import Overrides, Refused
 from linreg_core.experiment.sources import Upload
 from linreg_core.formats.json_model import load_model
 from linreg_core.formats.shared.files import to_csv
 from linreg_core.model.model import Model
 from linreg_core.ui.panels.shared import uploads
+from linreg_core.ui.panels.shared.reading import show_reading
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.server.delivery import Offer
-from linreg_core.ui.state.intake import read_upload, reading_effort
+from linreg_core.ui.state.intake import read_or_refuse, reading_effort
 from linreg_core.ui.state.memo import in_turn
 from linreg_core.ui.state.results import remember
 from linreg_core.ui.state.visitor import own
+from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button
 from linreg_core.ui.widgets.downloads import download_button
 from linreg_core.ui.widgets.text import plain, show_notes
@@ -38,7 +43,8 @@ _BYTES_A_PREDICTION = 100
 class _Dropped:
     """The files that the visitor has dropped on this panel."""
 
-    to_predict: Upload | None = None
+    to_predict: Upload | Refused | None = None
+    refusal: str = ""  # why the latest saved model could not be opened
     saved_model: tuple[str, Model] | None = None  # its file name, and the model
 
 
@@ -55,27 +61,38 @@ def show_prediction(model: Model | None, predict: Predictor | None) -> None:
     with from_table:
         help = "A table with the model's feature columns, or a model.json from Export."
         uploads.receive_file("A table to predict for, or a saved model", "predict", _take_file, help=help)
+        if dropped.refusal:
+            st.error(plain(dropped.refusal), icon=":material/error:")
     if model is None or predict is None:
         return
     with typed:
-        _show_typed(model, predict)
-    if dropped.to_predict is not None:
         try:
-            _show_table(dropped.to_predict, model, predict)
+            _show_typed(model, predict)
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
+    if dropped.to_predict is not None:
+        _show_file(dropped.to_predict, model, predict, from_table)
 
 
 def _take_file(name: str, content: bytes) -> None:
-    if name.lower().endswith(".json"):
-        own(_Dropped).saved_model = (name, load_model(content))
-    else:
-        own(_Dropped).to_predict = read_upload(name, content, {})
+    dropped, source = own(_Dropped), workspace().work.source
+    dropped.refusal = ""
+    if not is_ours(content):
+        # A column means what it did in training, but the file may come from another program.
+        trained = source.overrides if isinstance(source, Upload) and not dropped.saved_model else {}
+        overrides: Overrides = {key: trained[key] for key in ("names", "readings") if key in trained}
+        dropped.to_predict = read_or_refuse(name, content, overrides)
+        return
+    try:
+        dropped.saved_model = (name, load_model(content))
+    except InputError as error:
+        dropped.refusal = str(error)
 
 
 def _show_typed(model: Model, predict: Predictor) -> None:
     with st.container(horizontal=True):
-        values = {feature.name: [_ask_value(feature)] for feature in model.basis.features}
+        short = short_names([feature.name for feature in model.basis.features])
+        values = {each.name: [_ask_value(each, short[each.name])] for each in model.basis.features}
     result = predict(pd.DataFrame(values)).iloc[0]
     if pd.isna(result.prediction):
         st.caption("Give every feature a value.")
@@ -102,8 +119,8 @@ def _day(days: float) -> datetime.date:
     return datetime.date(1970, 1, 1) + datetime.timedelta(round(days))
 
 
-def _ask_value(feature: Feature) -> Any:
-    options: dict[str, Any] = {"label": plain(feature.name), "key": f"typed.{hash(feature)}", "width": 190}
+def _ask_value(feature: Feature, label: str) -> Any:
+    options: dict[str, Any] = {"label": plain(label), "key": f"typed.{hash(feature)}", "width": 190}
     if feature.kind == "category":
         return st.selectbox(options=feature.levels, **options)
     middle = (
@@ -113,19 +130,46 @@ def _ask_value(feature: Feature) -> Any:
         return st.date_input(
             value=_day(middle), min_value=datetime.date(1000, 1, 1), max_value=datetime.date.max, **options
         )
+    if feature.kind == "time":
+        return st.text_input(value=feature.write(middle, 3), **options).strip() or None
     step = float(f"{(feature.high - feature.low) / 20 or 1:.0e}")
     return st.number_input(value=middle, step=step, format="%g", **options)
 
 
-def _show_table(upload: Upload, model: Model, predict: Predictor) -> None:
+def _show_file(file: Upload | Refused, model: Model, predict: Predictor, drop_zone: DeltaGenerator) -> None:
+    """Any error or question stands in `drop_zone`, where the visitor is looking."""
     dropped = own(_Dropped)
 
-    def read_again(overrides: dict[str, Any]) -> None:
-        with in_turn(reading_effort(content := upload.content or b"")):
-            dropped.to_predict = read_upload(upload.name, content, overrides)
+    def read_again(overrides: Overrides) -> None:
+        with in_turn(reading_effort(content := file.content or b"")):
+            dropped.to_predict = read_or_refuse(file.name, content, overrides)
 
-    if uploads.ask(upload, [feature.name for feature in model.basis.features], read_again):
-        return
+    with drop_zone:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{plain(file.name)}**")
+            button("Remove", setattr, dropped, "to_predict", None, type="tertiary", icon=":material/close:")
+        is_asking = isinstance(file, Upload) and uploads.ask(file, _in_doubt(file, model), read_again)
+    cause = file.cause if isinstance(file, Refused) else ""
+    with st.container():  # always there, so that the panel below keeps its place
+        if isinstance(file, Upload) and not is_asking:
+            try:
+                _show_table(file, model, predict)
+            except InputError as error:
+                cause = str(error)
+    if cause:
+        drop_zone.error(plain(cause), icon=":material/error:")
+    show_reading(file, read_again, "predict")
+
+
+def _in_doubt(upload: Upload, model: Model) -> list[str]:
+    """The features with a question that the model does not settle, as it does for its own categories."""
+    questions = upload.table.questions
+    return [
+        f.name for f in model.basis.features if f.name in questions and questions[f.name].settled_by != f.kind
+    ]
+
+
+def _show_table(upload: Upload, model: Model, predict: Predictor) -> None:
     size = upload.size + _BYTES_A_PREDICTION * len(upload.table.frame)
     effort = Effort("Predicting", 2 * size, kept=size)
     table, flagged, unanswered = remember(
@@ -148,7 +192,7 @@ def _show_table(upload: Upload, model: Model, predict: Predictor) -> None:
 def _predicted(upload: Upload, model: Model, predict: Predictor) -> tuple[pd.DataFrame, int, int]:
     """The file's cells as they were written, then the predictions; and how many need a second look."""
     typed = upload.frame()
-    as_text = upload.overrides | {"types": dict.fromkeys(typed.columns, "text")}
+    as_text = upload.overrides | {"types": dict.fromkeys(upload.table.read_names, "text")}
     cells = Upload.read(upload.name, upload.content or b"", as_text).frame()
     typed = typed.reindex(cells.index)  # a row that looked like a total stays, with no prediction
     # A category such as 007 must not be read as the number 7.

@@ -19,11 +19,13 @@ def show_obstacle(error: InputError) -> None:
     if isinstance(source, Absent):
         with st.container(key="absent_page"):
             show_absence(source)
+            uploads.show_refused_file()
             uploads.show_uploader()
             button("Use generated points instead", space.bring, Selection())
             recent.show_recent()
-    elif not (isinstance(source, Upload) and uploads.ask_questions(source)):
-        st.error(plain(error), icon=":material/error:")
+    else:
+        if not (isinstance(source, Upload) and uploads.ask_questions(source)):
+            st.error(plain(error), icon=":material/error:")
         st.page_link(navigation.page("data"), label="Change the data", icon=":material/arrow_forward:")
 
 

@@ -1,15 +1,17 @@
 """Taking in a file or pasted cells, and asking about what they leave open."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import streamlit as st
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_FILE_BYTES
+from linreg_core.common.stored import is_ours
 from linreg_core.data.reading import merge_overrides
 from linreg_core.experiment.sources import Upload
+from linreg_core.ui.panels.shared.reading import show_reading, show_refusal
 from linreg_core.ui.server import internals
 from linreg_core.ui.server.capacity import BUDGET
 from linreg_core.ui.state.intake import read_again, reading_effort, take_experiment, take_upload
@@ -55,12 +57,24 @@ def receive_file(label: str, key: str, take: Callable[[str, bytes], object], **o
 
 
 def show_uploader() -> None:
-    help = "CSV, TSV, text, Excel or OpenDocument, or a saved experiment. The server keeps it in memory only."
+    help = (
+        "CSV or other text, Excel, OpenDocument, JSON records, Parquet or Stata, also zipped; or a saved "
+        "experiment. The server keeps it in memory only."
+    )
     receive_file("Your own file", "upload", _take_file, help=help)
 
 
+def show_refused_file() -> None:
+    """A dropped file that could not be used, with the means to read it another way."""
+    space = workspace()
+    with st.container(key="refused_file"):
+        if (refused := space.refused) and not refused.pasted and not refused.replaces:
+            show_refusal(refused, "Remove this file", space.dismiss_refused)
+            show_reading(refused, partial(read_again, refused), "refused", is_open=True)
+
+
 def _take_file(name: str, content: bytes) -> None:
-    if name.lower().endswith(".json"):
+    if is_ours(content):
         take_experiment(content)
     else:
         take_upload(name, content)
@@ -88,10 +102,6 @@ def ask(upload: Upload, columns: list[str], settle: Callable[[dict[str, Any]], o
             ]
             if len(alike) > 1:
                 everywhere = reduce(merge_overrides, alike, upload.overrides)
-                button(
-                    plain(f"{first} in all {len(alike)} such columns"),
-                    settle,
-                    everywhere,
-                    key=f"all.{number}",
-                )
+                label = plain(f"{first} in all {len(alike)} such columns")
+                button(label, settle, everywhere, key=f"all.{number}")
     return bool(asked)

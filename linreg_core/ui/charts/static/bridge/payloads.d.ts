@@ -55,6 +55,8 @@ export interface Axis {
   range: Range;
   /** Values count days since 1970-01-01. */
   date?: boolean;
+  /** Values count seconds, and are written as on a clock. */
+  time?: boolean;
   log?: boolean;
   /** The names of the values 0, 1, 2, … */
   ticks?: string[];

@@ -1,5 +1,6 @@
 // An axis of a payload, in the terms of Plotly, of a canvas and of a reader.
 import { numberText } from "../text/numbers.js";
+import { needsHours, timeText, timeTicks } from "../text/times.js";
 /** @import { Axis } from "../bridge/payloads.js" */
 /** @import { Ruler } from "../platform/internals.js" */
 /** @import { LayoutAxis, Values } from "../platform/plotly.js" */
@@ -47,6 +48,7 @@ export function plotlyAxis(axis, zoom, gridColor) {
     exponentformat: "e",
     minexponent: 7,
     ...(axis.log && logTicks(Number(range[1]) - Number(range[0]))),
+    ...(axis.time && clockTicks(range.map(Number), needsHours(axis.range))),
     automargin: true,
     ...(axis.ticks && { tickvals: [...axis.ticks.keys()], ticktext: axis.ticks.map(plotlyText) }),
   };
@@ -63,6 +65,17 @@ function logTicks(decades) {
     minorloglabels: "complete",
     ...(decades > 0.6 && decades < 3.5 ? { dtick: "D2" } : { nticks: 8 }),
   };
+}
+
+/**
+ * Plotly has no axis for durations, and its dates start again after 24 hours.
+ * @param {number[]} range
+ * @param {boolean} withHours
+ * @returns {LayoutAxis}
+ */
+function clockTicks([low, high], withHours) {
+  const tickvals = timeTicks(low, high);
+  return { tickvals, ticktext: tickvals.map((seconds) => timeText(seconds, 6, withHours)) };
 }
 
 /**
@@ -90,7 +103,8 @@ export function fromCanvas({ date }, { fromPixels }) {
  * @param {Axis} axis
  * @param {number} value
  */
-export function valueText({ date, ticks }, value) {
+export function valueText({ date, time, range, ticks }, value) {
+  if (time) return timeText(value, 3, needsHours(range));
   if (date) return isoDate(value).slice(0, 10);
   return ticks?.[Math.round(value)] ?? numberText(value, 6);
 }

@@ -184,6 +184,8 @@ export class Chart {
       const range = this.plot.layout?.[name]?.range;
       if (range && changed.some((path) => path.startsWith(`${name}.range`))) this.zoom[name] = [...range];
     }
+    const hasOwnTicks = this.axes.xaxis.time || this.axes.yaxis.time; // Plotly does not choose these again
+    if (this.drawn && hasOwnTicks) this.draw(this.drawn.traces, this.drawn.extra);
     this.offerUnzoom();
   }
 
