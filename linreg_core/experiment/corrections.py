@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from linreg_core.common.errors import InputError
 from linreg_core.common.words import joined
 from linreg_core.data.reading import BY_COLUMN, Table
-from linreg_core.data.reading.files.signatures import format_of
+from linreg_core.data.reading.files.archives import unpacked
+from linreg_core.data.reading.files.signatures import SIGNATURE_BYTES, format_of
 from linreg_core.data.reading.overrides import WHOLE_FILE, by_column
 from linreg_core.experiment.sources import Upload
 
@@ -63,8 +64,10 @@ class Choice(NamedTuple):
 
 def can_be_corrected(file: Upload | Refused) -> bool:
     """No setting helps with a PDF, say, and a table from an experiment file has no cells to read again."""
+    if isinstance(file, Upload) or file.table is not None:
+        return file.content is not None
     with suppress(InputError):
-        return file.content is not None and bool(format_of(memoryview(file.content)))
+        return bool(format_of(unpacked(memoryview(file.content), [], first_bytes=SIGNATURE_BYTES)))
     return False
 
 

@@ -1,5 +1,6 @@
 """Corrections to a reading, and how they and times pass through links and experiment files."""
 
+import gzip
 import random
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,14 @@ from linreg_core.common.stored import is_ours
 from linreg_core.common.words import short_names
 from linreg_core.data.features import with_times_as_text
 from linreg_core.data.reading import READINGS
-from linreg_core.experiment.corrections import choices, corrected, read_what_applies, typed_code
+from linreg_core.experiment.corrections import (
+    Refused,
+    can_be_corrected,
+    choices,
+    corrected,
+    read_what_applies,
+    typed_code,
+)
 from linreg_core.experiment.document import open_experiment, save_experiment
 from linreg_core.experiment.experiment import Experiment, Selection
 from linreg_core.experiment.links import to_query
@@ -52,6 +60,15 @@ def test_another_header_row_keeps_what_was_said_of_the_columns_that_remain():
     assert upload.overrides == {"header_row": 2, "types": {"a": "text"}}
     with pytest.raises(InputError, match="would be named"):
         read_what_applies(read, {"header_row": 2, "names": {"a": "c"}})
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_a_refused_file_is_offered_for_correction_unless_its_format_is_not_read(pack):
+    def refused(content):
+        return Refused("file", pack(content), {}, pasted=False, cause="")
+
+    assert can_be_corrected(refused(b'a,b\n1,"2\n' * 1000))
+    assert not can_be_corrected(refused(b"%PDF-1.7\n\x00\x01"))
 
 
 def test_another_sheet_forgets_rows_and_columns():
