@@ -4,6 +4,7 @@ import gzip
 import random
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -106,6 +107,13 @@ def test_times_come_back_from_an_experiment_file():
     content = save_experiment(Experiment(Selection(upload, "lap", ("start",))))
     pd.testing.assert_frame_equal(open_experiment(content).selection.source.frame(), upload.frame())
     assert is_ours(content) and not is_ours(b'[{"format": "A4", "width": 210}]')
+
+
+def test_the_stored_experiment_with_times_opens_with_its_seconds():
+    stored = Path(__file__).parents[1] / "stored/experiment-v1-times.json"
+    frame = open_experiment(stored.read_bytes()).selection.source.frame()
+    assert frame.start.dt.total_seconds().tolist() == [32_400, 34_200, 40_510, 43_200]
+    assert frame.lap.dt.total_seconds().fillna(-1).tolist() == [80.5, 82.25, -1, 79]
 
 
 def test_times_can_be_edited_as_points_and_saved():

@@ -109,7 +109,7 @@ class _Form:
             self._file_controls(raw.sheets if raw else (), table)
         if table is not None:
             self._rows_to_keep(table)
-            with st.container(horizontal=True):
+            with st.container(horizontal=True, key=f"column_form.{self.place}"):
                 self._column_controls(table)
 
     def _file_controls(self, sheets: tuple[str, ...], table: Table | None) -> None:
