@@ -142,7 +142,10 @@ def main():
 
         def upload():
             page.locator("input[type=file]").set_input_files(path)
-            expect(page.get_by_text("of 1,000,000 points")).to_be_visible(timeout=60_000)
+            # `expect` would look only every half second by then.
+            page.wait_for_function(
+                "document.body.textContent.includes('of 1,000,000 points')", timeout=60_000
+            )
 
         delays = []
         peak = peak_mb(lambda: delays.append(once(upload)), psutil.Process(server.process.pid))

@@ -64,8 +64,8 @@ class Choice(NamedTuple):
 
 def can_be_corrected(file: Upload | Refused) -> bool:
     """No setting helps with a PDF, say, and a table from an experiment file has no cells to read again."""
-    if isinstance(file, Upload) or file.table is not None:
-        return file.content is not None
+    if isinstance(file, Upload) or file.table is not None or not file.content:
+        return bool(file.content)
     with suppress(InputError):
         return bool(format_of(unpacked(memoryview(file.content), [], first_bytes=SIGNATURE_BYTES)))
     return False
