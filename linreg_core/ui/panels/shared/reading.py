@@ -58,7 +58,10 @@ def show_reading(
     """`read` gets the overrides after each correction. `place` tells apart the panels of one page."""
     if not can_be_corrected(file):
         return
-    panel = st.expander("Read it differently", is_open, key=f"reading.{place}", on_change="rerun")
+    # Refused cells have their panel beside other data, which "it" would seem to mean.
+    is_in_box = isinstance(file, Refused) and file.pasted and file.replaces is None
+    label = "Read the pasted cells differently" if is_in_box else "Read it differently"
+    panel = st.expander(label, is_open, key=f"reading.{place}", on_change="rerun")
     if panel.open:
         with panel:
             _Form(file, read, place).show()
