@@ -266,9 +266,15 @@ def test_points_can_be_typed_in_a_table(visit):
     width = grid.bounding_box()["width"]
 
     def enter(x, row, text):
-        grid.dblclick(position={"x": x, "y": 18 + 35 * row})
-        page.locator(".gdg-input").fill(text)
+        # The grid loses an edit that is opened in the same instant as its cell is selected.
+        page.wait_for_timeout(300)
+        grid.click(position={"x": x, "y": 18 + 35 * row})
+        page.wait_for_timeout(300)
         page.keyboard.press("Enter")
+        expect(editor := page.locator(".gdg-input")).to_be_focused()
+        editor.fill(text)
+        page.keyboard.press("Enter")
+        expect(editor).to_have_count(0)
 
     enter(width - 40, 2, "7")
     expect(player(page)).to_contain_text("y = 6·x − 5")
