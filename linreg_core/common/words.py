@@ -40,6 +40,8 @@ def duration(seconds: float) -> str:
 
 def short_names(names: Sequence[str], limit: int = SHORT_NAME_LENGTH) -> dict[str, str]:
     """Each name in about `limit` characters. Survey headings often start alike, so what differs is kept."""
+    if all(len(name) <= limit for name in names):  # the usual case, and each new run asks several times
+        return {name: name for name in names}
     words = {name: tuple(_WORD.findall(name)) for name in names}
     starts = Counter(each[:end] for each in words.values() for end in range(len(each) + 1))
     short = {name: name if len(name) <= limit else _shortened(words[name], starts, limit) for name in names}

@@ -118,12 +118,12 @@ def _header_check(names: list[str]) -> int:
 
 def _fingerprint(upload: Upload, columns: list[str]) -> str:
     """32 bits of a hash of names and values together. Countless tables share each, so it gives none away."""
-    digests = _column_digests.setdefault(upload, {})
+    digests, read_names = _column_digests.setdefault(upload, {}), upload.read_names
     for name in set(columns) - digests.keys():
         column = upload.table.frame[name]
         kind = kind_of(column)
         values, levels = as_levels(column) if kind == "category" else (as_numbers(column, kind), [])
-        digest = hashlib.sha256(json.dumps([upload.read_names[name], kind, levels]).encode())
+        digest = hashlib.sha256(json.dumps([read_names[name], kind, levels]).encode())
         digest.update(
             np.where(np.isfinite(values), values + 0.0, np.inf).astype("<f8").data
         )  # one form of missing
