@@ -46,7 +46,12 @@ def test_a_column_is_given_a_code_and_a_name_and_the_link_finds_it_again(visit):
     page = visit("/data")
     add(page, "coded.csv", CODED)
     open_panel(page)
-    page.get_by_role("combobox", name="Missing codes", exact=True).fill("77")
+    codes = page.get_by_role("combobox", name="Missing codes", exact=True)
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+    page.wait_for_timeout(1500)  # the box drops what is typed while the panel is still opening
+    codes.click()
+    codes.press_sequentially("77", delay=50)
+    expect(page.get_by_role("option", name="77")).to_be_visible()  # what Enter takes
     page.keyboard.press("Enter")
     expect(page.get_by_text("Read “77” as missing", exact=False)).to_be_visible()
     page.keyboard.press("Escape")
