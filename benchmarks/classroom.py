@@ -13,8 +13,9 @@ import linreg_core as lr
 from benchmarks.hall import student
 from benchmarks.timing import peak_mb, report
 from linreg_core.data.generator import Recipe
-from linreg_core.experiment.experiment import Experiment, Racer, Selection
+from linreg_core.experiment.experiment import Experiment, Racer
 from linreg_core.experiment.links import to_query
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Sample
 from linreg_core.training.optimizers import OPTIMIZERS
 from tests.support.browser import LAPTOP, download, launch, player

@@ -11,8 +11,9 @@ import psutil
 import linreg_core as lr
 from benchmarks.timing import peak_mb, report
 from linreg_core.data.generator import Recipe
-from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.links import to_query
+from linreg_core.experiment.selection import Selection
 from linreg_core.formats.shared.files import to_csv
 from tests.support.server import Server
 from tests.support.visitor import Visitor

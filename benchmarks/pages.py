@@ -10,7 +10,8 @@ from playwright.sync_api import expect, sync_playwright
 import linreg_core as lr
 from benchmarks.timing import once, peak_mb, report
 from linreg_core.data.generator import Recipe
-from linreg_core.experiment.experiment import Experiment, Racer, Selection
+from linreg_core.experiment.experiment import Experiment, Racer
+from linreg_core.experiment.selection import Selection
 from linreg_core.formats.shared.files import to_csv
 from linreg_core.training.optimizers import OPTIMIZERS
 from tests.support.browser import LAPTOP, go, launch, link, player

@@ -7,7 +7,6 @@ from linreg_core.ui.panels.train import settings_panel
 from linreg_core.ui.state.results import current_race
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import setting
-from linreg_core.ui.widgets.text import show_notes
 
 space = workspace()
 experiment = space.experiment
@@ -36,7 +35,7 @@ with st.container():
         progress.show_progress(watch)
 if "optimizer" not in hidden:
     race_panel.show_editor()
-show_notes([verdict.describe_data(runs[0]), *runs[0].notes])
+verdict.show_data_notes(runs[0])
 
 st.subheader("Which learning rates work?", anchor=False)
 sweep_panel.show_sweep()

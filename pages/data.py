@@ -1,8 +1,9 @@
 import streamlit as st
 
-from linreg_core.experiment.sources import Absent
-from linreg_core.ui.panels.data import column_panel, file_panel, source_panels
+from linreg_core.experiment.sources import Absent, Points
+from linreg_core.ui.panels.data import column_panel, file_panel, source_panels, table_panel
 from linreg_core.ui.panels.shared import obstacle, recent, uploads
+from linreg_core.ui.state.results import current_frame
 from linreg_core.ui.state.workspace import workspace
 
 uploads.show_refused_file()
@@ -18,3 +19,5 @@ with data:
         file_panel.show_corrections()
     else:
         column_panel.show_data()
+if not isinstance(source, Absent | Points):
+    table_panel.show_tables(current_frame())

@@ -9,7 +9,7 @@ from linreg_core.ui.panels.shared import verdict
 from linreg_core.ui.state.results import shared
 from linreg_core.ui.widgets.components import copy_button
 from linreg_core.ui.widgets.downloads import export_button
-from linreg_core.ui.widgets.text import plain, show_notes, show_table
+from linreg_core.ui.widgets.text import plain, show_equation, show_notes, show_table
 
 if run := verdict.finished_run():
     model, basis = run.model, run.model.basis
@@ -23,7 +23,9 @@ if run := verdict.finished_run():
             key="format",
             persist_state="session",
         )
-        show_notes([verdict.describe_data(run), *[model.equation()[:300]] * has_model])
+        show_notes([verdict.describe_data(run), *run.data.caveats])
+        if has_model:
+            show_equation(model, style="small")
     with details:
         chosen = FORMATS[name]
         st.subheader(chosen.label, anchor=False)
@@ -36,11 +38,13 @@ if run := verdict.finished_run():
             export_button(f"Download {chosen.label}", run, name, type="primary")
             st.code(code := snippet(run, name), chosen.language, wrap_lines=True)
             copy_button("Copy", code)
+        if run.data.target_tree != basis.target.name and not chosen.needs_run:
+            st.markdown(plain(f"It predicts {basis.target.name}, as the target is written."))
         if chosen.language == "text":
             if basis.target.unit:
                 st.markdown(f"The result is a {basis.target.kind}, so format its cell as one.")
-            cells = [cell_of(at) for at in range(len(basis.features))]
-            show_table(pd.DataFrame({"Holds": [feature.name for feature in basis.features]}, cells), "list")
+            cells = [cell_of(at) for at in range(len(basis.columns))]
+            show_table(pd.DataFrame({"Holds": list(basis.by_name)}, cells), "list")
         elif name != "json" and not chosen.needs_run:
             st.markdown(
                 "It takes one matrix of raw values, with these columns. A category is 0 or 1; a date is "
@@ -51,7 +55,7 @@ if run := verdict.finished_run():
 if run and has_model:
     st.subheader("Computation graph", anchor=False)
     st.caption(
-        "The TensorFlow operations that turn raw inputs into a prediction. Scaling and powers are inside "
-        "the model."
+        "The TensorFlow operations that turn raw inputs into a prediction. Scaling and every term are "
+        "inside the model."
     )
     st.graphviz_chart(shared("graph", basis, lambda: graph_as_dot(model)))

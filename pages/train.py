@@ -6,7 +6,6 @@ from linreg_core.ui.panels.train import settings_panel
 from linreg_core.ui.state.results import current_job
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.downloads import model_button
-from linreg_core.ui.widgets.text import show_notes
 
 settings_panel.show_controls()
 watch = current_job()
@@ -25,4 +24,4 @@ with st.container(horizontal=True, vertical_alignment="center", key="verdict"):
             model_button(run)
         sharing.share_button()
 
-show_notes([verdict.describe_data(run), *run.notes])
+verdict.show_data_notes(run)

@@ -17,8 +17,9 @@ from linreg_core.common.words import number_text
 from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading.values.times import time_text
-from linreg_core.experiment.experiment import Experiment, Selection, View
+from linreg_core.experiment.experiment import Experiment, View
 from linreg_core.experiment.links import to_query
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, Sample
 from linreg_core.ui.server.app import SHELL
 from linreg_core.ui.server.paths import PAGES, STATIC
@@ -41,6 +42,8 @@ VISITS = [
     ("train", Experiment(CO2, lr.Settings(l2=0.1), view=View(this_step=True))),
     ("train", Experiment(SPECIES, view=View(hidden=("landscape",)))),
     ("train", Experiment(settings=lr.Settings(intercept=False, learning_rate=5))),
+    ("train", Experiment(Selection(target="log(y)", features=("x", "x^2"), sigma="y/10"))),
+    ("train", Experiment(Selection(weights="y"))),
     ("compare", Experiment()),
     ("evaluate", Experiment()),
     ("data", Experiment()),
@@ -124,7 +127,7 @@ def test_the_pages_send_and_listen_for_what_is_declared(mounts):
         ("lastEpoch: number;", "finalEpoch: number;", "lastEpoch"),
         ("needsLog: boolean;", "needsLog: boolean; unit: string;", "unit"),
         ("hover?: boolean;", "", "hover"),
-        ("isLine?: boolean;", "isLine?: boolean; isCurve?: boolean;", "Scene.isCurve"),
+        ("isLine: boolean;", "isLine: boolean; isCurve?: boolean;", "Scene.isCurve"),
         ("gradients: Vector[];", "gradients: Vector;", "Float64Array"),
         ("resume: true;", "proceed: true;", "resume"),
     ],
@@ -180,8 +183,9 @@ def test_both_sides_write_numbers_alike():
         Experiment(SPECIES, lr.Settings("proximal_sgd", l1=0.3)),
         Experiment(Selection(Recipe(slope=-3e-7, intercept=2e6, noise=1e-8))),
         Experiment(settings=lr.Settings(learning_rate=5)),
+        Experiment(Selection(target="1/y", features=("exp(x) - 1", "x^2*cos(x)"))),
     ],
-    ids=["dates", "many features", "no intercept", "exact zeros", "tiny slope", "diverging"],
+    ids=["dates", "many features", "no intercept", "exact zeros", "tiny slope", "diverging", "derived"],
 )
 def test_both_sides_write_every_epochs_equation_alike(experiment):
     write = """(data) => {

@@ -25,7 +25,10 @@ def modules_matching(pattern, outside):
 
 def test_only_training_touches_the_factors_matrices():
     assert (
-        modules_matching(r"\.(kept_|test_)?upper\b(?!\()|training\.algebra|\.transform\b", "training") == []
+        modules_matching(
+            r"\.(kept_|test_)?upper\b(?!\()|training\.algebra|coordinates\.transform\b", "training"
+        )
+        == []
     )
 
 

@@ -5,13 +5,17 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from linreg_core.analysis.calibration import Solution, find_x
 from linreg_core.analysis.findings import Diagnosis, Finding, diagnose
 from linreg_core.analysis.inference import Inference
 from linreg_core.analysis.influence import Influence
 from linreg_core.analysis.prediction import predict_table
+from linreg_core.analysis.readings import readings
+from linreg_core.analysis.units import coefficient_units
 from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
-from linreg_core.model.model import Model
+from linreg_core.common.words import plus_minus
+from linreg_core.model.arithmetic import columns_in, evaluated
 from linreg_core.training.exact import ExactFit
 from linreg_core.training.run import Run
 
@@ -29,7 +33,7 @@ class Evaluation:
         if run.outcome.status == "diverged":
             raise InputError("This run diverged, so there is no model to evaluate. Lower the learning rate.")
         self.run = run
-        self.inference = Inference(ExactFit(run.problem.factor))
+        self.inference = Inference(ExactFit(run.problem.factor), run.data)
 
     @property
     def is_least_squares(self) -> bool:
@@ -43,17 +47,17 @@ class Evaluation:
 
     @cached_property
     def metrics(self) -> pd.DataFrame:
-        """Indexed by (rows, predictor). The baseline always guesses the mean of the training rows."""
+        """Indexed by (rows, predictor). The baseline always guesses the training mean. Means are weighted."""
         train, test = self.run.data.train, self.run.data.test
-        parts = {"training": (train.y, self.residuals)}
+        parts = {"training": (train, self.residuals)}
         if test is not None:
-            parts["held out"] = (test.y, test.y - self.run.model.predict_values(test.values))
+            parts["held out"] = (test, test.y - self.run.model.predict_values(test.values))
         scores = {}
-        for name, (y, residuals) in parts.items():
-            variance = y.var() or np.nan
-            for predictor, errors in (("model", residuals), ("mean", y - train.y.mean())):
-                mse = np.mean(errors**2)
-                scores[name, predictor] = (mse, np.sqrt(mse), np.abs(errors).mean(), 1 - mse / variance)
+        for name, (rows, residuals) in parts.items():
+            variance = rows.mean((rows.y - rows.mean(rows.y)) ** 2) if np.ptp(rows.y) else np.nan
+            for predictor, errors in (("model", residuals), ("mean", rows.y - train.mean(train.y))):
+                mse = rows.mean(errors**2)
+                scores[name, predictor] = (mse, np.sqrt(mse), rows.mean(np.abs(errors)), 1 - mse / variance)
         index = pd.MultiIndex.from_tuples(scores, names=["rows", "predictor"])
         return pd.DataFrame(scores.values(), index, ["mse", "rmse", "mae", "r_squared"])
 
@@ -63,8 +67,9 @@ class Evaluation:
         part, target = self.metrics.index[-1][0], self.run.model.basis.target
         misses = (self.metrics.mae[part, who] for who in ("model", "mean"))
         model, mean = (target.write_amount(miss, 3 if miss < 1_000 else 4) for miss in misses)
+        average = "average" if self.run.data.train.weights is None else "weighted average"
         return (
-            f"On {part.replace(' ', '-')} rows the model misses {target.name} by {model} on average (MAE). "
+            f"On {part.replace(' ', '-')} rows the model misses {target.name} by {model} on {average} (MAE). "
             f"Always guessing the mean misses by {mean}."
         )
 
@@ -74,11 +79,32 @@ class Evaluation:
         columns = {
             "trained": [trained.intercept, *trained.coefficients],
             "exact": [exact.intercept, *exact.coefficients],
-            "reading": _readings(trained, self.run.problem.factor.kept),
+            "reading": readings(trained, self.run.problem.factor.kept),
         }
         return pd.DataFrame(columns, ["intercept", *trained.coefficients.index]).iloc[
             int(not trained.basis.intercept) :
         ]
+
+    @cached_property
+    def units(self) -> pd.Series:
+        """Each coefficient's unit, or "" where the headings do not give it."""
+        data, basis = self.run.data, self.run.model.basis
+        units = coefficient_units(basis, data.target_tree, data.columns.values())
+        return pd.Series(units[not basis.intercept :], self.coefficients.index)
+
+    def results(self, level: float | None = None) -> pd.Series:
+        """Each exact coefficient as a lab reports it, such as "120.7 ± 1.0 mV/g".
+
+        Args:
+            level: The confidence level that the ± spans. Without it, the ± is one standard error.
+        """
+        table = self.inference.table()
+        return self.written(table.std_error * (1 if level is None else self.inference.critical(level)))
+
+    def written(self, margins: pd.Series) -> pd.Series:
+        """The exact coefficients with these margins, and their units."""
+        parts = zip(self.coefficients.exact, margins, self.units, strict=True)
+        return pd.Series([f"{plus_minus(*pair)} {unit}".strip() for *pair, unit in parts], margins.index)
 
     @cached_property
     def influence(self) -> Influence:
@@ -98,14 +124,53 @@ class Evaluation:
         for name in ("residuals", "influence"):
             vars(self).pop(name, None)
 
-    def predict(self, frame: pd.DataFrame, level: float = 0.95) -> pd.DataFrame:
+    def predict(self, frame: pd.DataFrame, level: float = 0.95, weight: float | None = None) -> pd.DataFrame:
         """Predictions of the trained model, with intervals if it is the least-squares fit.
 
         Args:
             frame: A table with the feature columns. Every row stays, with a note if it needs one.
             level: The confidence level of the intervals, between 0 and 1.
+            weight: The weight of a new row, or 1/σ². Otherwise it comes from `frame` if that has the column,
+                or is `usual_weight`.
         """
-        return predict_table(self.run.model, frame, self.inference if self.is_least_squares else None, level)
+        inference = self.inference if self.is_least_squares else None
+        weights = self._weights_of(frame) if weight is None else self._checked(weight)
+        return predict_table(self.run.model, frame, inference, level, weights)
+
+    def find_x(
+        self, y: float, repeats: int = 1, level: float = 0.95, weight: float | None = None
+    ) -> list[Solution]:
+        """Where the exact fit of one column reaches y: in the training range, or else nearest to it.
+
+        Args:
+            y: The measured value of the target as written.
+            repeats: The number of readings that y is the mean of.
+            level: The confidence level of the interval, between 0 and 1.
+            weight: The weight of one reading, or 1/σ². Otherwise it is `usual_weight`.
+        """
+        weight = self.usual_weight if weight is None else self._checked(weight)
+        return find_x(self.inference, y, repeats, level, weight)
+
+    @cached_property
+    def usual_weight(self) -> float:
+        """The median over the training rows."""
+        weights = self.run.data.train.weights
+        return 1.0 if weights is None else float(np.median(weights))
+
+    @staticmethod
+    def _checked(weight: float) -> float:
+        if not 0 < weight < np.inf:
+            raise InputError("A weight or standard deviation must be above 0.")
+        return weight
+
+    def _weights_of(self, frame: pd.DataFrame) -> Array | float:
+        data = self.run.data
+        names = [] if data.weighting_tree is None else columns_in(data.weighting_tree)
+        if data.weighting_tree is None or not set(names) <= set(map(str, getattr(frame, "columns", ()))):
+            return self.usual_weight
+        given = evaluated(data.weighting_tree, {name: data.columns[name].read(frame) for name in names})
+        with np.errstate(all="ignore"):
+            return np.where(given > 0, given**-2.0 if data.sigma else given, self.usual_weight)
 
 
 def evaluate(run: Run) -> Evaluation:
@@ -118,46 +183,3 @@ def evaluate(run: Run) -> Evaluation:
         InputError: The run diverged.
     """
     return Evaluation(run)
-
-
-def _readings(model: Model, kept: list[int]) -> list[str]:
-    """A sentence for the intercept and for each coefficient."""
-    basis, target = model.basis, model.basis.target
-    origin = " and ".join(
-        words
-        for kind, words in (
-            ("number", "every number is 0" if len(basis.features) > 1 else f"{basis.features[0].name} is 0"),
-            ("date", "the date is 1970-01-01"),
-            ("time", "the time is 0:00:00"),
-            ("category", "each category is its baseline"),
-        )
-        if any(feature.kind == kind for feature in basis.features)
-    )
-    outside = any(not feature.low <= 0 <= feature.high for feature in basis.features)
-    start = f"Predicted {target.name} is {target.write(model.intercept)}"
-    readings = [f"{start} where {origin}{', outside the data' * outside}."]
-    others = ", other things equal" * (len(basis.features) > 1)
-    for column, (term, value) in enumerate(zip(basis.terms, model.coefficients, strict=True), start=1):
-        feature = basis.features[term.feature]
-        amount = target.write_amount(abs(value))
-        change = f"{amount} {'less' if value < 0 else 'more'} {target.name}"
-        if target.kind == "date":
-            change = f"{target.name} being {amount} {'earlier' if value < 0 else 'later'}"
-        elif target.kind == "time":
-            change = f"{target.name} being {amount} {'less' if value < 0 else 'more'}"
-        unit = feature.unit or "unit"
-        if column not in kept:
-            reading = "Dropped: it adds nothing to the earlier terms."
-        elif feature.kind == "category" and feature.has_baseline:
-            reading = f"{term.name} goes with {change} than {feature.levels[0]}{others}."
-        elif feature.kind == "category":
-            reading = f"{term.name} has its own intercept, {target.write(value)}."
-        elif feature.degree == 1:
-            reading = f"One {unit} more of {feature.name} goes with {change}{others}."
-        else:
-            reading = (
-                f"Adds {target.write_amount(value)} × {term.name} to {target.name}. The powers of "
-                f"{feature.name} act together, so read them as one curve."
-            )
-        readings.append(reading)
-    return readings

@@ -4,36 +4,49 @@ import numpy as np
 import pandas as pd
 
 from linreg_core.analysis.inference import Inference
-from linreg_core.data.features import Feature, as_levels, find_column
+from linreg_core.common.arrays import Array
+from linreg_core.data.column import Column, as_levels, find_column
+from linreg_core.model.arithmetic import columns_in, evaluated, typed
 from linreg_core.model.model import Model
+from linreg_core.model.transform import Transform
 
 
 def predict_table(
-    model: Model, frame: pd.DataFrame, inference: Inference | None = None, level: float = 0.95
+    model: Model,
+    frame: pd.DataFrame,
+    inference: Inference | None = None,
+    level: float = 0.95,
+    weights: Array | float = 1.0,
 ) -> pd.DataFrame:
     """Columns prediction, extrapolated and note and, given `inference`, the ends of both intervals.
 
     A row with a missing value or an unseen category stays, with no prediction.
     """
     known, unseen = frame.copy(deep=False), {}
-    for feature in model.basis.features:
-        if feature.kind == "category":
-            column = find_column(frame, feature.name)
-            codes, levels = as_levels(column)
-            strange = [at for at, name in enumerate(levels) if feature.position_of(name) is None]
-            unseen[feature.name] = np.isin(codes, strange)
-            known[column.name] = column.mask(unseen[feature.name])
+    for column in model.basis.columns:
+        if column.kind == "category":
+            cells = find_column(frame, column.name)
+            codes, levels = as_levels(cells)
+            strange = [at for at, name in enumerate(levels) if column.position_of(name) is None]
+            unseen[column.name] = np.isin(codes, strange)
+            known[cells.name] = cells.mask(unseen[column.name])
     values = model.read(known)
 
     notes, extrapolated = np.full(len(frame), "", object), np.zeros(len(frame), bool)
-    for feature, x in zip(model.basis.features, values, strict=True):
-        strange_rows = unseen.get(feature.name, np.zeros(len(frame), bool))
-        notes[strange_rows] += f'"{feature.name}" is a category that the model has not seen. '
-        notes[np.isnan(x) & ~strange_rows] += f'"{feature.name}" is missing. '
-        if feature.kind != "category":
-            outside = (x < feature.low) | (x > feature.high)
-            notes[outside] += f'"{feature.name}" is outside the training range. '
+    for column, x in zip(model.basis.columns, values, strict=True):
+        strange_rows = unseen.get(column.name, np.zeros(len(frame), bool))
+        notes[strange_rows] += f'"{column.name}" is a category that the model has not seen. '
+        notes[np.isnan(x) & ~strange_rows] += f'"{column.name}" is missing. '
+        if column.kind != "category":
+            outside = (x < column.low) | (x > column.high)
+            notes[outside] += f'"{column.name}" is outside the training range. '
             extrapolated |= outside
+
+    numbers = {column.name: x for column, x in zip(model.basis.columns, values, strict=True)}
+    for tree in model.basis.derived:
+        has_values = ~np.any([np.isnan(numbers[name]) for name in columns_in(tree)], axis=0)
+        outside = has_values & ~np.isfinite(evaluated(tree, numbers))
+        notes[outside] += f"This row is outside the domain of {typed(tree)}. "
 
     prediction = model.predict_values(values)
     result = {"prediction": prediction}
@@ -41,13 +54,32 @@ def predict_table(
         # The intervals belong to the exact fit. With many rows they are narrower than a converged run's
         # error.
         middle = inference.model.predict_values(values)
-        for name, margin in zip(("mean", "prediction"), inference.margins(values, level), strict=True):
+        for name, margin in zip(
+            ("mean", "prediction"), inference.margins(values, level, weights), strict=True
+        ):
             result |= {f"{name}_low": middle - margin, f"{name}_high": middle + margin}
     note = pd.Series(notes, frame.index, dtype="str").str.rstrip()
     return pd.DataFrame({**result, "extrapolated": extrapolated, "note": note}, frame.index)
 
 
-def with_dates(predictions: pd.DataFrame, target: Feature) -> pd.DataFrame:
+def as_measured(predictions: pd.DataFrame, transform: Transform | None) -> pd.DataFrame:
+    """The result of `predict_table` with the target's transform undone, such as mpg for log(mpg)."""
+    if transform is None:
+        return predictions
+    written = predictions.select_dtypes(float)
+    undone = {name: transform.undo(column.to_numpy()) for name, column in written.items()}
+    for name in ("mean", "prediction") if "mean_low" in undone else ():
+        ends = f"{name}_low", f"{name}_high"  # a falling function, such as 1/y, swaps them
+        undone |= zip(ends, np.sort([undone[end] for end in ends], axis=0), strict=True)
+    given, target = written.prediction.to_numpy(), typed(transform.tree)
+    is_lost = np.isfinite(given) & ~transform.takes(given)
+    undone["prediction"] = np.where(is_lost, np.nan, undone["prediction"])
+    cause = f" The model predicts a value that {target} cannot have."
+    note = predictions.note.mask(is_lost, (predictions.note + cause).str.lstrip())
+    return predictions.assign(**undone, note=note)
+
+
+def with_dates(predictions: pd.DataFrame, target: Column) -> pd.DataFrame:
     """The result of `predict_table` for a person to read: a date or time target is written as one."""
     if target.kind == "time":
         seconds = predictions.select_dtypes(float)

@@ -1,9 +1,11 @@
 """Small helpers for sentences that a person reads."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context
+from typing import Any
 
 _RELIABLE_DIGITS = 12  # digits after these may be rounding error
 SHORT_NAME_LENGTH = 40
@@ -19,6 +21,13 @@ def joined(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def rows_text(labels: Any, most: int = 6) -> str:
+    """Such as "row 4", or "rows 4, 9 and 12 more"."""
+    named = [str(label) for label in labels[:most]]
+    named += [f"{len(labels) - most:,} more"] * (len(labels) > most)
+    return f"row{'s' * (len(labels) > 1)} {joined(named)}"
+
+
 def number_text(value: float, digits: int = 4) -> str:
     """`digits` significant digits, with an exponent only where plain digits would be hard to read."""
     # Rounding twice keeps 1.0625 and 1.06249999999999 from being written differently.
@@ -29,6 +38,32 @@ def number_text(value: float, digits: int = 4) -> str:
     else:
         text = f"{rounded:.{max(digits, 5)}g}".replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
     return "−" + text[1:] if rounded < 0 else text
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.6g}%"
+
+
+def plus_minus(value: float, margin: float) -> str:
+    """Such as "120.7 ± 1.0", rounded by the Particle Data Group's rule.
+
+    A margin keeps two digits if it starts with 100 to 354, and one if with 355 to 949. From 950 it rounds up
+    to 1.0 of the next place. The value ends at the same place.
+    """
+    if not (math.isfinite(value) and math.isfinite(margin)):
+        return number_text(value) if math.isfinite(value) else "–"
+    if margin <= abs(value) * 10.0**-_RELIABLE_DIGITS:
+        return f"{number_text(value, _RELIABLE_DIGITS - 2)} ± 0"
+    leading, exponent = f"{margin:.2e}".split("e")
+    place = int(exponent) - (float(leading) < 3.55)
+    size = math.floor(math.log10(max(abs(value), margin)))
+    shared = size if size < -4 or place > 4 else 0  # a power of ten, written once for both
+
+    def rounded(number: float) -> str:
+        return f"{round(number, -place) / 10.0**shared + 0.0:,.{max(0, shared - place)}f}".replace("-", "−")
+
+    text = f"{rounded(value)} ± {rounded(margin)}"
+    return f"({text})e{shared}" if shared else text
 
 
 def duration(seconds: float) -> str:

@@ -1,25 +1,30 @@
 """A table, the chosen columns and a split: what the trainer is given."""
 
-import math
 import threading
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from linreg_core.common.arrays import Array
 from linreg_core.common.declared import MAX_SEED, declare, validate
 from linreg_core.common.errors import InputError
-from linreg_core.common.limits import MAX_CATEGORIES, MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
-from linreg_core.common.words import count, joined
+from linreg_core.common.limits import MAX_CATEGORIES
+from linreg_core.common.words import count, joined, rows_text
+from linreg_core.data.chosen import Chosen
+from linreg_core.data.column import Column
 from linreg_core.data.design import Rows
-from linreg_core.data.features import Feature, as_levels, as_numbers, find_column, kind_of
-from linreg_core.data.reading import require_settled
-from linreg_core.model.terms import Basis
+from linreg_core.model.arithmetic import Tree, columns_in, readable, typed
+from linreg_core.model.basis import Basis
+from linreg_core.model.transform import Transform
 
 T = TypeVar("T")
+
+TRAINING, HELD_OUT, SET_ASIDE = range(3)
 
 
 @dataclass(frozen=True)
@@ -42,18 +47,25 @@ class Preparation:
 
 
 class Dataset:
-    """The complete rows of the chosen columns, as numbers, split into `train` and `test`.
+    """The complete rows of the chosen columns, as numbers, split into `train`, `test` and `aside`.
+
+    The target, each feature, `weights` and `sigma` are a column's exact name, or else arithmetic on columns
+    such as "TV*Radio" or "log(`engine size`)".
 
     Args:
         frame: The table. Later edits to it do not reach the data set.
-        target: The name of the column to predict: numbers, dates or times.
-        features: The names of the columns to predict it from: numbers, dates, times or text.
-        degree: The highest power of each number, date or time, from 1 to 10.
+        target: What to predict: numbers, dates or times.
+        features: What to predict it from: numbers, dates, times or text.
+        degree: The highest power of each feature that is not already a product or a power, from 1 to 10.
         test_share: The share of complete rows that is held out of training, from 0 to 0.9.
         seed: Chooses which rows are held out.
+        baselines: By category, the level that the others are compared with, if not the alphabet's first.
+        weights: How much each row counts.
+        sigma: In place of `weights`, each row's known standard deviation of the target as written.
+        exclude: Labels of the frame's index, whose rows are set aside. The split stays as it was.
 
     Raises:
-        InputError: A column is missing or unusable, or too few rows are complete.
+        InputError: A column is missing or unusable, arithmetic has a mistake, or too few rows are complete.
     """
 
     def __init__(
@@ -64,46 +76,65 @@ class Dataset:
         degree: int = 1,
         test_share: float = 0.0,
         seed: int = 0,
+        *,
+        baselines: Mapping[Any, Any] | None = None,
+        weights: Hashable | None = None,
+        sigma: Hashable | None = None,
+        exclude: Iterable[Hashable] | None = None,
     ) -> None:
+        if not isinstance(frame, pd.DataFrame):
+            raise InputError(f"Expected a pandas DataFrame, such as table.frame, not {type(frame).__name__}.")
+        if not isinstance(baselines, Mapping | None):
+            raise InputError('Give baselines by column, such as {"origin": "USA"}.')
         self.preparation = Preparation(degree, test_share, seed)
         self.target = str(target)
         self.features = [features] if isinstance(features, str) else [str(name) for name in features]
-        _check_choice(frame, self.target, self.features)
+        self.baselines = {str(name): str(level) for name, level in (baselines or {}).items()}
+        self.weights, self.sigma = _as_name(weights, "weights"), _as_name(sigma, "sigma")
         # Holding a copy makes pandas copy on write, so the caller's later edits cannot reach our views.
         self.frame = frame.copy(deep=False)
-        self.notes: list[str] = []
-        self.test: Rows | None
+        self.exclude = _known_labels(self.frame.index, exclude)
 
-        read = [_read(self.frame, name) for name in (*self.features, self.target)]
-        if read[-1][0].kind == "category":
-            raise InputError(f'The target "{self.target}" holds text. Choose a column of numbers.')
-        positions = self._complete_rows(read)
-        *values, y = (x if positions is None else x[positions] for _, x in read)
-        *columns, target_column = (column for column, _ in read)
-        is_test = self._held_out(len(y))
-        columns, rows, is_test = self._learn_levels(columns, Rows(values, y, positions), is_test)
-        self.all_rows, self.train, self.test = rows, rows, None
-        if is_test.any():
-            self.train, self.test = rows.take(np.flatnonzero(~is_test)), rows.take(np.flatnonzero(is_test))
-
-        described = list(map(_describe, columns, self.train.values))
-        described_target = _describe(target_column, self.train.y)
-        if described_target.low == described_target.high:
-            raise InputError(
-                f'The target "{self.target}" is constant: it is '
-                f"{described_target.write(described_target.low)} "
-                "in every training row, so there is nothing to predict."
-            )
-        degree = self.preparation.degree
-        described = [f if f.kind == "category" else replace(f, degree=degree) for f in described]
-        self.basis = _within_limit(Basis(tuple(described), described_target, intercept=True))
+        chosen = Chosen(self.frame, self.target, self.features, self.weights, self.sigma)
+        self.notes, self.target_tree, self.weighting_tree = chosen.notes, chosen.target, chosen.weighting
+        self.columns = chosen.columns  # by name, each column in use: its kind, and a category's levels
+        columns = self._split(chosen, [chosen.columns[name] for name in chosen.feature_columns])
+        chosen.check_weights(self.all_rows)
+        self.basis = self._describe(chosen, columns)
         if not self.basis.terms:
             raise InputError(f'"{self.features[0]}" is constant text, so it can predict nothing.')
+        self.notes += self._weighting_notes
         self._derived: dict[Hashable, Any] = {}
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
+
+    @property
+    def caveats(self) -> list[str]:
+        """What a file of the model should say about its rows. It names none, since a label may be private."""
+        aside = [f"Fitted with {count(len(self.aside), 'row')} set aside."] if self.aside else []
+        return aside + self._weighting_notes
+
+    @property
+    def _weighting_notes(self) -> list[str]:
+        weight = self.weights if self.sigma is None else f"1/σ², where σ is {self.sigma}"
+        return [] if weight is None else [f"Each row is weighted by {weight}."]
 
     def basis_for(self, intercept: bool) -> Basis:
-        return self.basis if intercept else _within_limit(_through_origin(self.basis))
+        return self.basis if intercept else self.basis.through_origin()
+
+    def but(self, **changes: Any) -> "Dataset":
+        """A data set with these arguments changed."""
+        names = ("frame", "target", "features", "baselines", "weights", "sigma", "exclude")
+        return Dataset(**{name: getattr(self, name) for name in names} | vars(self.preparation) | changes)
+
+    def with_rows_back(self) -> "Dataset | None":
+        """The same with no row set aside. None if there is none, or if those rows cannot be fitted."""
+
+        def compute() -> Dataset | None:
+            with suppress(InputError):
+                return self.but(exclude=None)
+            return None
+
+        return self.derived("rows back", compute) if self.aside else None
 
     def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
         """The result of `compute`, worked out once and kept with this data, whichever thread asks."""
@@ -116,21 +147,76 @@ class Dataset:
         """The frame's index labels of `train`, `test` or a part of either."""
         return self.frame.index if rows.positions is None else self.frame.index[rows.positions]
 
-    def _complete_rows(self, read: list[tuple[Feature, Array]]) -> np.ndarray | None:
-        """Positions of the rows that have every chosen value, or None if all do."""
-        total = len(self.frame)
-        with np.errstate(all="ignore"):
-            gaps = {column.name: ~np.isfinite(x) for column, x in read if not np.isfinite(x.sum())}
-        causes = ", ".join(f'{gap.sum():,} in "{name}"' for name, gap in gaps.items() if gap.any())
-        positions = np.flatnonzero(~np.any(list(gaps.values()), axis=0)) if causes else None
-        kept = total if positions is None else len(positions)
-        if kept < 2:
-            cause = f" Missing or infinite values: {causes}." if causes else ""
-            raise InputError(f"A fit needs at least 2 complete rows, and there are {kept}.{cause}")
-        if causes:
-            dropped = count(total - kept, "row")
-            self.notes.append(f"Dropped {dropped} of {total:,} for missing or infinite values ({causes}).")
-        return positions
+    def _split(self, chosen: Chosen, columns: list[Column]) -> list[Column]:
+        """Sort the complete rows into their parts. Returns the columns, with the levels that training has."""
+        rows = chosen.complete_rows()
+        is_test, is_aside = self._held_out(len(rows)), np.zeros(len(rows), bool)
+        if len(self.exclude):
+            is_aside = self.labels(rows).isin(self.exclude)
+        is_train, is_test = ~(is_test | is_aside), is_test & ~is_aside
+        self.aside_note = ""
+        if is_aside.any():
+            labels = self.labels(rows)[is_aside]
+            self.aside_note = f"Set aside {len(labels):,} of {count(len(rows), 'row')}: {rows_text(labels)}."
+            self.notes.append(self.aside_note)
+            if is_train.sum() < 2:
+                raise InputError(
+                    f"Setting aside {count(len(labels), 'row')} leaves fewer than 2 to train on."
+                )
+        self._check_baselines(columns)
+        values = list(rows.values)
+        for at, column in enumerate(columns):
+            if column.kind == "category":
+                columns[at], values[at] = self._learn_levels(
+                    column, values[at].astype(int), is_train, is_test
+                )
+                is_test = is_test & ~np.isnan(values[at])
+        self.complete = rows = replace(rows, values=values)
+        # For each complete row. A held-out row that cannot be predicted counts as set aside.
+        self.parts = np.where(
+            is_train, np.int8(TRAINING), np.where(is_test, np.int8(HELD_OUT), np.int8(SET_ASIDE))
+        )
+
+        def part(mask: np.ndarray) -> Rows:
+            return rows if mask.all() else rows.take(np.flatnonzero(mask))
+
+        self.train = part(is_train)
+        self.test, self.aside = (part(mask) if mask.any() else None for mask in (is_test, is_aside))
+        self.all_rows = part(is_train | is_test) if self.test else self.train  # those in use
+        return columns
+
+    def _describe(self, chosen: Chosen, columns: list[Column]) -> Basis:
+        """Everything that is learned from the data is learned from the training rows."""
+
+        def quantity(column: Column, values: Array) -> Column:
+            return replace(column.describing(values), degree=self.preparation.degree)
+
+        columns = [
+            column if column.kind == "category" else quantity(column, values)
+            for column, values in zip(columns, self.train.values, strict=True)
+        ]
+        derived: dict[Tree, Column] = {
+            tree: quantity(Column(typed(tree), "number"), chosen.at(tree, self.train))
+            for tree in chosen.quantities
+            if not isinstance(tree, str)
+        }
+        measured, transform = chosen.columns[columns_in(chosen.target)[0]], None
+        is_plain = chosen.target == measured.name
+        target = (measured if is_plain else Column(readable(chosen.target), "number")).describing(
+            self.train.y
+        )
+        if target.low == target.high:
+            raise InputError(
+                f'The target "{self.target}" is constant: it is {target.write(target.low)} '
+                "in every training row, so there is nothing to predict."
+            )
+        if not is_plain:
+            values = chosen.at(measured.name, self.train)
+            transform = Transform(
+                chosen.target, replace(measured, low=float(values.min()), high=float(values.max()))
+            )
+            transform = transform if transform.is_invertible else None
+        return Basis(tuple(columns), chosen.features, derived, target, transform=transform)
 
     def _held_out(self, row_count: int) -> np.ndarray:
         """A mask of the complete rows that are kept out of training."""
@@ -145,99 +231,53 @@ class Dataset:
             is_test[np.random.RandomState(self.preparation.seed).permutation(row_count)[:held_out]] = True
         return is_test
 
+    def _check_baselines(self, columns: list[Column]) -> None:
+        levels = {column.name: column.levels for column in columns if column.kind == "category"}
+        for name, level in self.baselines.items():
+            if name not in levels:
+                raise InputError(f'"{name}" cannot have a baseline: it is not a category among the features.')
+            if level not in levels[name]:
+                known = ", ".join(levels[name][:MAX_CATEGORIES])
+                raise InputError(f'"{name}" has no level "{level}" to be its baseline. It has {known}.')
+
     def _learn_levels(
-        self, columns: list[Feature], rows: Rows, is_test: np.ndarray
-    ) -> tuple[list[Feature], Rows, np.ndarray]:
-        """Keep the levels that occur in training rows. A held-out row with another cannot be predicted."""
-        columns, values, is_unseen = list(columns), list(rows.values), np.zeros(len(rows), bool)
-        for at, column in enumerate(columns):
-            if column.kind != "category":
-                continue
-            codes, levels = values[at].astype(int), np.array(column.levels, object)
-            if (different := np.count_nonzero(np.bincount(codes))) > MAX_CATEGORIES:
-                raise InputError(
-                    f'"{column.name}" is text with {different:,} different values; the limit is '
-                    f"{MAX_CATEGORIES} categories. It looks like a name or an ID, so leave it out."
-                )
-            is_learned = np.bincount(codes[~is_test], minlength=len(levels)) > 0
-            columns[at] = replace(column, levels=tuple(levels[is_learned]))
-            values[at] = (np.cumsum(is_learned) - 1.0)[codes]
-            if (lacks := ~is_learned[codes]).any():
-                is_unseen |= lacks
-                names = joined([f'"{level}"' for level in levels[np.unique(codes[lacks])]])
-                self.notes.append(
-                    f'Left out {count(int(lacks.sum()), "held-out row")} whose "{column.name}" is unseen in '
-                    f"training, and so cannot be predicted: {names}."
-                )
-        rows = replace(rows, values=values)
-        if is_unseen.any():
-            rows, is_test = rows.take(np.flatnonzero(~is_unseen)), is_test[~is_unseen]
-        return columns, rows, is_test
+        self, column: Column, codes: np.ndarray, is_train: np.ndarray, is_test: np.ndarray
+    ) -> tuple[Column, Array]:
+        """Keep the levels that occur in training rows, the baseline first. A row with another gets NaN."""
+        levels = np.array(column.levels, object)
+        if (different := np.count_nonzero(np.bincount(codes[is_train | is_test]))) > MAX_CATEGORIES:
+            raise InputError(
+                f'"{column.name}" is text with {different:,} different values; the limit is '
+                f"{MAX_CATEGORIES} categories. It looks like a name or an ID, so leave it out."
+            )
+        learned = np.flatnonzero(np.bincount(codes[is_train]))
+        learned = learned[np.argsort(levels[learned] != self.baselines.get(column.name), kind="stable")]
+        positions = np.full(len(levels), np.nan)
+        positions[learned] = np.arange(len(learned))
+        values = positions[codes]
+        if (lacks := is_test & np.isnan(values)).any():
+            names = joined([f'"{level}"' for level in levels[np.unique(codes[lacks])]])
+            self.notes.append(
+                f'Left out {count(int(lacks.sum()), "held-out row")} whose "{column.name}" is unseen in '
+                f"training, and so cannot be predicted: {names}."
+            )
+        return replace(column, levels=tuple(levels[learned])), values
 
 
-def _check_choice(frame: pd.DataFrame, target: str, features: list[str]) -> None:
-    if not isinstance(frame, pd.DataFrame):
-        raise InputError(f"Expected a pandas DataFrame, such as table.frame, not {type(frame).__name__}.")
-    if len(frame) > MAX_ROWS:
-        raise InputError(f"The table has {len(frame):,} rows; the limit is {MAX_ROWS:,} rows.")
-    if not features:
-        raise InputError("Choose at least one feature.")
-    if len(features) > MAX_TERMS:
-        raise InputError(f"{len(features):,} features were chosen; the limit is {MAX_TERMS} model terms.")
-    if target in features:
-        raise InputError(f'"{target}" is the target, so it cannot also be a feature.')
-    for name in features:
-        if features.count(name) > 1:
-            raise InputError(f'The feature "{name}" is chosen twice.')
-    require_settled(frame, [target, *features])
+def _as_name(given: Hashable | None, argument: str) -> str | None:
+    if is_list_like(given):
+        raise InputError(f"{argument} takes the name of a column, not its values. Put them in the table.")
+    return None if given is None else str(given)
 
 
-def _read(frame: pd.DataFrame, name: str) -> tuple[Feature, Array]:
-    column = find_column(frame, name)
-    kind = kind_of(column)
-    if kind != "category":
-        return Feature(name, kind), as_numbers(column, kind)
-    codes, levels = as_levels(column)
-    return Feature(name, kind, levels=tuple(levels)), codes
-
-
-def _describe(column: Feature, values: Array) -> Feature:
-    """Choose the centre and scale that keep a column's powers well conditioned."""
-    if column.kind == "category":
-        return column
-    low, high = float(values.min()), float(values.max())
-    if max(-low, high) > MAX_MAGNITUDE or 0 < high - low < 1 / MAX_MAGNITUDE:
-        raise InputError(
-            f'"{column.name}" runs from {low:.3g} to {high:.3g}. Values above {MAX_MAGNITUDE:g} in size, or '
-            f"all within {1 / MAX_MAGNITUDE:g} of each other, cannot be squared safely. Change its unit."
-        )
-    if low == high:
-        return replace(column, low=low, high=high, centre=low)
-    # The mean, rounded so that (x − centre) reads well on screen.
-    mean = float(values.mean())
-    centre = round(mean, 1 - math.floor(math.log10(2 * min(mean - low, high - mean) or high - low))) + 0.0
-    return _centred(replace(column, low=low, high=high), centre)
-
-
-def _centred(column: Feature, centre: float) -> Feature:
-    if column.kind == "category":
-        return column
-    reach = max(abs(column.low - centre), abs(column.high - centre))
-    # Dividing by a power of two loses no digit.
-    return replace(column, centre=centre, scale=2.0 ** math.frexp(reach)[1])
-
-
-def _through_origin(basis: Basis) -> Basis:
-    """Centring would smuggle an intercept in, and the first category has no intercept to stand for it."""
-    first = next((feature for feature in basis.features if feature.kind == "category"), None)
-    features = (replace(f, has_baseline=False) if f is first else _centred(f, 0.0) for f in basis.features)
-    return Basis(tuple(features), _centred(basis.target, 0.0), intercept=False)
-
-
-def _within_limit(basis: Basis) -> Basis:
-    if len(basis.terms) > MAX_TERMS:
-        raise InputError(
-            f"These features make {len(basis.terms):,} model terms; the limit is {MAX_TERMS} terms. "
-            "Choose fewer features or a lower degree."
-        )
-    return basis
+def _known_labels(index: pd.Index, given: Iterable[Hashable] | None) -> pd.Index:
+    if given is None:
+        return index[:0]
+    if not is_list_like(given):
+        raise InputError(f"exclude takes a list of row labels, such as [17, 42], not {given!r:.40}.")
+    labels = pd.Index(given if isinstance(given, np.ndarray | pd.Index | pd.Series) else list(given))
+    if labels.dtype == bool:
+        raise InputError("exclude takes row labels, not a mask. Pass frame.index[mask].")
+    if len(labels) and len(unknown := labels[~labels.isin(index)]):
+        raise InputError(f"Cannot set aside {rows_text(unknown)}: the table has no such label.")
+    return labels

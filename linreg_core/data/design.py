@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from linreg_core.common.arrays import Array
-from linreg_core.model.terms import Basis
+from linreg_core.model.basis import Basis
 
 _BLOCK_CELLS = 400_000
 _FEWEST_BLOCK_ROWS = 8_192
@@ -14,20 +15,37 @@ _FEWEST_BLOCK_ROWS = 8_192
 
 @dataclass(frozen=True)
 class Rows:
-    values: list[Array]  # one array for each feature
-    y: Array
+    values: list[Array]  # one array for each of the basis's columns
+    y: Array  # the target as written
     positions: np.ndarray | None  # where these rows are in the frame; None if they are all of it
+    weights: Array | None = None  # as given, or 1/σ²
 
     def __len__(self) -> int:
         return len(self.y)
 
     def take(self, chosen: np.ndarray) -> "Rows":
         positions = chosen if self.positions is None else self.positions[chosen]
-        return Rows([column[chosen] for column in self.values], self.y[chosen], positions)
+        weights = None if self.weights is None else self.weights[chosen]
+        return Rows([column[chosen] for column in self.values], self.y[chosen], positions, weights)
+
+    @cached_property
+    def mean_weight(self) -> float:
+        return 1.0 if self.weights is None else float(self.weights.mean())
+
+    def mean(self, values: Array) -> float:
+        """The weighted mean of a value for each row."""
+        return float(np.average(values, weights=self.weights))
+
+    def weighted(self, values: Array) -> Array:
+        """A value for each row, times the root of the row's weight. That evens out the spread of errors."""
+        return values if self.weights is None else values * np.sqrt(self.weights)
 
     def matrix(self, basis: Basis, block: slice = slice(None)) -> Array:
-        """[1, terms, y] for one block of the rows."""
-        return basis.matrix([column[block] for column in self.values], self.y[block])
+        """[1, terms, y] for one block of the rows, scaled so that their mean square is the weighted one."""
+        matrix = basis.matrix([column[block] for column in self.values], self.y[block])
+        if self.weights is not None:
+            matrix *= np.sqrt(self.weights[block] / self.mean_weight)[:, None]
+        return matrix
 
 
 def blocks(row_count: int, basis: Basis) -> Iterator[slice]:

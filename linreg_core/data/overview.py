@@ -10,7 +10,7 @@ import pyarrow as pa
 from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_CATEGORIES
-from linreg_core.data.features import Kind, as_numbers, kind_of
+from linreg_core.data.column import Kind, as_numbers, kind_of
 from linreg_core.data.reading.arrays import spread_sample
 from linreg_core.data.reading.values.kinds import DATE, is_value, kinds_of
 

@@ -11,11 +11,12 @@ from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from linreg_core.common.stored import build, expect, fields_of, parse, reading
 from linreg_core.common.words import count, joined
-from linreg_core.data.features import as_numbers, kind_of
+from linreg_core.data.column import as_numbers, kind_of
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading import Table
 from linreg_core.data.reading.values.times import as_times
-from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.experiment.experiment import Experiment
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Absent, Points, Sample, Source, Upload, title_of
 
 FORMAT, VERSION = "Linreg Lab experiment", 1
@@ -62,12 +63,13 @@ def save_experiment(experiment: Experiment) -> bytes:
 def check_savable(experiment: Experiment) -> None:
     source = experiment.selection.source
     if isinstance(source, Upload):
-        for name in (experiment.selection.target, *experiment.selection.features):
+        used = experiment.selection.columns(source.table.frame.columns)
+        for name in used:
             if name in source.table.questions:
                 raise InputError(
                     f'"{name}" can still be read in two ways. Answer its question on Data first.'
                 )
-        values = len(source.table.frame) * (1.5 + len(experiment.selection.features))
+        values = len(source.table.frame) * (0.5 + len(used))
         if values > _MAX_CELLS:
             raise InputError(
                 f"This data is too large for an experiment file, whose limit is {MAX_FILE_BYTES // 2**20} "
@@ -92,7 +94,7 @@ def omissions(selection: Selection) -> list[str]:
 
 def _saved_columns(selection: Selection, table: Table, unused_columns: bool) -> list[str]:
     is_whole = unused_columns and table.frame.size <= _WHOLE_TABLE_CELLS
-    wanted = table.frame.columns if is_whole else (selection.target, *selection.features)
+    wanted = table.frame.columns if is_whole else selection.columns(table.frame.columns)
     # An unsettled column stays out: opened without its question, it would be misread in silence.
     return [name for name in table.frame if name in wanted and name not in table.questions]
 

@@ -3,17 +3,10 @@
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-import pandas as pd
-
 from linreg_core.analysis.comparison import check_race_size
 from linreg_core.common.declared import declare, declared_as_in, validate
 from linreg_core.common.limits import MAX_TERMS
-from linreg_core.common.words import count
-from linreg_core.data.dataset import Dataset, Preparation
-from linreg_core.data.generator import Recipe
-from linreg_core.data.overview import suggest_columns
-from linreg_core.data.samples import sample_info
-from linreg_core.experiment.sources import Points, Sample, Source, Upload
+from linreg_core.experiment.selection import Selection
 from linreg_core.training.settings import Settings
 
 HIDEABLE = {
@@ -26,56 +19,6 @@ HIDEABLE = {
     "buttons": "Download and Share",
     "pages": "Other pages",
 }
-
-
-@dataclass(frozen=True)
-class Selection:
-    """A source and what to predict from what."""
-
-    source: Source = field(default_factory=Recipe)
-    target: str = "y"
-    features: tuple[str, ...] = ("x",)
-    preparation: Preparation = field(default_factory=Preparation)
-
-    @classmethod
-    def of(cls, source: Source, earlier: "Selection | None" = None) -> "Selection":
-        """The natural first choice of columns. An upload keeps an `earlier` choice that still applies."""
-        match source:
-            case Recipe():
-                return cls(source, "y", tuple(source.feature_names))
-            case Sample():
-                return cls(source, sample_info(source.name).target, sample_info(source.name).features)
-            case Points():
-                return cls(source, source.y_name, (source.x_name,))
-            case Upload():
-                return cls._of_upload(source, earlier)
-        return cls(source, "", ())
-
-    @classmethod
-    def _of_upload(cls, upload: Upload, earlier: "Selection | None") -> "Selection":
-        names = list(upload.table.frame.columns)
-        if earlier and earlier.features and {earlier.target, *earlier.features} <= set(names):
-            return replace(earlier, source=upload)
-        target, feature = suggest_columns(upload.table.frame, tuple(upload.table.questions))
-        return cls(upload, target, (feature,))
-
-    def read_again(self, upload: Upload) -> "Selection":
-        """This choice on another reading of its file. A column that is renamed stays chosen."""
-        assert isinstance(self.source, Upload)
-        now = {read_name: name for name, read_name in upload.read_names.items()}
-        renamed = {name: now.get(read_name, name) for name, read_name in self.source.read_names.items()}
-        target, *features = (renamed.get(name, name) for name in (self.target, *self.features))
-        return self.of(upload, replace(self, target=target, features=tuple(features)))
-
-    @property
-    def description(self) -> str:
-        features = (
-            ", ".join(self.features) if len(self.features) <= 3 else count(len(self.features), "feature")
-        )
-        return f"{self.target} from {features}"
-
-    def dataset(self, frame: pd.DataFrame) -> Dataset:
-        return Dataset(frame, self.target, self.features, **vars(self.preparation))
 
 
 @dataclass(frozen=True)
@@ -110,6 +53,18 @@ class View:
     up: int = declare(0, "Up", "Which weight runs up the landscape.", low=0, high=MAX_TERMS)
     hidden: tuple[str, ...] = declare((), "Hidden", "What a link leaves off the page.", choices=HIDEABLE)
     by_hand: bool = declare(False, "Fit by hand", "The start is the model, and nothing trains.", absent=False)
+    transformed: bool = declare(
+        False, "Transformed axes", "Draws the columns as the model sees them, such as log(x).", absent=False
+    )
+    confidence: float = declare(
+        0.95,
+        "Confidence level",
+        "How often an interval that is made this way holds the true value.",
+        low=0.5,
+        high=0.9999,
+        stops=(0.68, 0.8, 0.9, 0.95, 0.99),
+        absent=0.95,
+    )
 
     def __post_init__(self) -> None:
         validate(self)
@@ -144,7 +99,7 @@ class Experiment:
         """A start set by hand belongs to the data and terms that it was set on."""
         old = self.selection
         is_same = (
-            replace(new, preparation=old.preparation) == old
+            replace(new, preparation=old.preparation, weights=old.weights, sigma=old.sigma) == old
             and new.preparation.degree == old.preparation.degree
         )
         return replace(

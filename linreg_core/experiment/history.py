@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from linreg_core.data.generator import Recipe
-from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.lessons import LESSONS
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, Sample, Source, Upload, title_of
 
 MAX_WORKS = 12

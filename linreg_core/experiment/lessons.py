@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
-from linreg_core.experiment.experiment import Experiment, Racer, Selection, View
+from linreg_core.experiment.experiment import Experiment, Racer, View
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Sample
 from linreg_core.training.settings import Settings
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_LINK_CHARACTERS
 from linreg_core.common.stored import expect, public_part, reading, require_version
-from linreg_core.data.generator import Recipe
 from linreg_core.experiment.document import VERSION, from_json, to_json
 from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.outline import in_outline
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Absent, Upload, is_private
 
 _MAX_DOCUMENT_BYTES = 500_000
@@ -74,9 +74,10 @@ def from_query(query: Mapping[str, str]) -> Experiment | None:
 
 def _whole(experiment: Experiment) -> dict[str, str] | None:
     selection = experiment.selection
-    row_count = len(selection.source.table.frame) if isinstance(selection.source, Upload) else 0
-    if row_count * (1 + len(selection.features)) > _MAX_CELLS:
-        return None
+    if isinstance(selection.source, Upload):
+        frame = selection.source.table.frame
+        if len(frame) * len(selection.columns(frame.columns)) > _MAX_CELLS:
+            return None
     content = to_json(experiment, unused_columns=False)
     packer = zlib.compressobj(9, zdict=_DICTIONARY)
     text = _as_text(packer.compress(content) + packer.flush())
@@ -100,5 +101,5 @@ def _without_data(experiment: Experiment) -> Experiment:
     if not isinstance(experiment.settings.start, str):
         absent = replace(absent, start_left_out=True)
     # The names of the columns stay out too, and so does a hand-set start, which is a line through the data.
-    public = public_part(replace(experiment, selection=replace(selection, source=Recipe())))
+    public = public_part(replace(experiment, selection=Selection(preparation=selection.preparation)))
     return replace(public, selection=replace(public.selection, source=absent, target="", features=()))

@@ -4,15 +4,17 @@ import hashlib
 import json
 import weakref
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from linreg_core.common.errors import InputError
-from linreg_core.data.features import as_levels, as_numbers, kind_of
+from linreg_core.data.column import as_levels, as_numbers, kind_of
 from linreg_core.data.reading.overrides import WHOLE_FILE, merge_overrides
+from linreg_core.experiment.anonymous import anonymous
 from linreg_core.experiment.corrections import Reader, chosen
-from linreg_core.experiment.experiment import Selection
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Absent, Outline, Upload
 
 # Overrides whose values are fixed choices or positions. Any other could quote the file, and so stays out.
@@ -22,6 +24,9 @@ _FOR_A_COLUMN = ("decimal", "day_first", "types", "readings")
 _KNOWN = {*_FOR_THE_FILE, *_FOR_A_COLUMN, "sheet", "missing"}
 
 _column_digests: weakref.WeakKeyDictionary[Upload, dict[str, bytes]] = weakref.WeakKeyDictionary()
+_models: weakref.WeakKeyDictionary[Upload, tuple[Selection, dict[str, Any] | None]] = (
+    weakref.WeakKeyDictionary()
+)
 
 
 def in_outline(selection: Selection) -> Absent:
@@ -29,7 +34,7 @@ def in_outline(selection: Selection) -> Absent:
     upload = selection.source
     assert isinstance(upload, Upload)
     # New names are the author's words, and stay out. Columns go by the names that the file gives them.
-    read_names, columns = upload.read_names, [selection.target, *selection.features]
+    read_names, columns = upload.read_names, selection.columns(upload.table.frame.columns)
     if not set(columns) <= read_names.keys():
         return Absent(width=len(read_names))
     names, used = list(read_names.values()), [read_names[name] for name in columns]
@@ -45,13 +50,14 @@ def in_outline(selection: Selection) -> Absent:
         fingerprint=_fingerprint(upload, columns),
         reading=reading,
         column_readings=tuple(_column_reading(overrides, name) for name in used),
+        model=_model(selection, upload, columns),
     )
     return Absent(tuple(map(names.index, used)), len(names), outline=outline)
 
 
 class Match(NamedTuple):
     upload: Upload
-    columns: list[str]  # the target and then the features, or none if they cannot be found
+    columns: list[str]  # those in use, or none if they cannot be found
     is_same: bool  # the chosen columns have the author's names and values
 
 
@@ -70,6 +76,14 @@ def match(absent: Absent, read: Reader) -> Match:
         if overrides != upload.overrides:
             upload = _read_if_possible(read, overrides) or upload
     return Match(upload, columns, _fingerprint(upload, columns) == outline.fingerprint)
+
+
+def _model(selection: Selection, upload: Upload, columns: list[str]) -> dict[str, Any] | None:
+    """Remembered, since each move of a slider writes the address again, and ranks are slow to find."""
+    key = replace(selection, source=Absent())  # holding the upload would keep it alive
+    if _models.get(upload, [None])[0] != key:
+        _models[upload] = key, anonymous(selection, upload.table.frame, columns)
+    return _models[upload][1]
 
 
 def _read_if_possible(read: Reader, overrides: dict[str, Any]) -> Upload | None:

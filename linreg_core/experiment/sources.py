@@ -11,8 +11,8 @@ from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_DRAWN_POINTS
 from linreg_core.common.stored import added, expect
 from linreg_core.common.words import count
+from linreg_core.data.column import Column, Kind, as_dates, as_numbers, kind_of
 from linreg_core.data.dataset import Dataset
-from linreg_core.data.features import Feature, Kind, as_dates, as_numbers, kind_of
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading import Table, read_table
 from linreg_core.data.reading.values.times import as_times
@@ -70,7 +70,7 @@ class Points:
     def with_table(self, frame: pd.DataFrame, private: bool) -> "Points":
         """These points replaced by the complete rows of an edited `frame()`."""
         complete = frame.dropna()
-        x = Feature(self.x_name, self.x_kind, min(self.x, default=0), max(self.x, default=0)).read(complete)
+        x = Column(self.x_name, self.x_kind, min(self.x, default=0), max(self.x, default=0)).read(complete)
         y = as_numbers(complete[self.y_name], "number")
         return replace(self, x=tuple(x), y=tuple(y), private=private)
 
@@ -108,7 +108,7 @@ class Upload:
 class Outline:
     """How to read a file again and know it, without any of its names or values. See `outline.py`.
 
-    `ranks` and `column_readings` are for the target and then each feature.
+    `ranks` and `column_readings` are for the columns in use, the target's first.
     """
 
     ranks: tuple[int, ...]  # among the headings in sorted order
@@ -116,11 +116,13 @@ class Outline:
     fingerprint: str
     reading: dict[str, Any]
     column_readings: tuple[dict[str, Any], ...]
+    # See `anonymous.py`. Without it, the first column is the target and the others are the features.
+    model: dict[str, Any] | None = added(None)
 
 
 @dataclass(frozen=True)
 class Absent:
-    """Data that a link left out. `columns` holds the positions of the target and features."""
+    """Data that a link left out. `columns` holds the positions of the columns in use."""
 
     columns: tuple[int, ...] = ()
     width: int = 0
@@ -181,13 +183,15 @@ def title_of(source: Source) -> str:
 
 
 def can_edit(data: Dataset) -> bool:
-    one_axis = len(data.features) == 1 and data.basis.features[0].kind != "category"
-    return one_axis and data.basis.target.kind == "number" and len(data.all_rows) <= MAX_DRAWN_POINTS
+    """Points have an x and a y, so nothing else may be in use."""
+    x, y = data.basis.columns[0], data.basis.measured_target
+    is_pair = list(data.columns) == [x.name, y.name] and x.kind != "category" and y.kind == "number"
+    return is_pair and not len(data.exclude) and len(data.all_rows) <= MAX_DRAWN_POINTS
 
 
 def as_points(source: Source, data: Dataset) -> Points:
     """A small one-feature data set, ready to be edited by hand."""
-    x_name, y_name = data.features[0], data.target
+    x_name, y_name = data.columns
     frame = data.frame[[x_name, y_name]].replace([np.inf, -np.inf], np.nan)
     if isinstance(source, Recipe):  # seventeen random digits a value would not fit in a link
         frame = frame.apply(lambda column: column.round(3 - int(np.floor(np.log10(np.ptp(column) or 1)))))

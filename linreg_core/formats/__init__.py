@@ -76,7 +76,7 @@ FORMATS = {
     "tfjs": Format(
         "TensorFlow.js",
         "tfjs_model.zip",
-        "A layers model for web pages, in float32.",
+        "A graph model for web pages, in float32.",
         tfjs.write,
         tfjs.SNIPPET,
         "javascript",

@@ -1,9 +1,11 @@
-"""One spreadsheet formula over the original columns, which sit in A2, B2, … in the features' order."""
+"""One spreadsheet formula over the original columns, which sit in A2, B2, … in the model's order."""
 
 import re
+from collections.abc import Iterator
 
 from linreg_core.common.errors import InputError
-from linreg_core.model.expression import Expression, Sign, translate
+from linreg_core.data.column import Column
+from linreg_core.model.expression import FUNCTIONS, Expression, translate
 from linreg_core.model.model import Model
 
 _MAX_LENGTH = 8_192  # Excel's limit
@@ -17,22 +19,11 @@ def cell_of(position: int) -> str:
 
 def write(model: Model, decimal: str = ".") -> bytes:
     """A blank cell or an unseen category gives #N/A, where a spreadsheet would quietly use 0."""
-    basis, expression = model.basis, model.expression
-    parts, numeric = [_number(expression.bias), *[_FIRST_DAY] * (basis.target.kind == "date")], []
-    for position, feature in enumerate(basis.features):
-        cell = cell_of(position)
-        own = [at for at, term in enumerate(basis.terms) if term.feature == position]
-        weights = expression.weights[own].tolist()
-        if feature.kind == "category":  # one lookup in place of its indicators
-            effects = zip(feature.levels, [0.0] * feature.has_baseline + weights, strict=True)
-            parts.append(
-                f"IFS({','.join(f'EXACT({cell},{_text(level)}),{_number(w)}' for level, w in effects)})"
-            )
-        else:
-            numeric.append(cell)
-            value = {"date": f"({cell}-{_FIRST_DAY})", "time": f"({cell}*{_DAY})"}.get(feature.kind, cell)
-            parts += [_weighted(expression.terms[at], w, value) for at, w in zip(own, weights, strict=True)]
-    total = "+".join(parts)
+    basis = model.basis
+    cells = {column.name: cell_of(at) for at, column in enumerate(basis.columns)}
+    numeric = [cells[column.name] for column in basis.columns if column.kind != "category"]
+    parts = [_number(model.expression.bias), *[_FIRST_DAY] * (basis.target.kind == "date")]
+    total = "+".join([*parts, *_weighted_terms(model, cells)])
     if basis.target.kind == "time":
         total = f"({total})/{_DAY}"
     formula = f"=IF(COUNT({','.join(numeric)})={len(numeric)},{total},NA())" if numeric else f"={total}"
@@ -48,17 +39,45 @@ def write(model: Model, decimal: str = ".") -> bytes:
     return formula.encode()
 
 
-def _weighted(term: Expression, weight: float, value: str) -> str:
-    """weight × term, given the text of the term's input."""
-    steps: list[tuple[Sign, float]] = translate(
-        term, lambda _: [], lambda sign, left, right: [*left, (sign, right[0])]
-    )
-    if steps and steps[-1][0] == "/":  # dividing the weight instead keeps the formula short
-        weight /= steps.pop()[1]
-    for at, (sign, number) in enumerate(steps):
-        value = f"{value}{sign}{_number(number)}".replace("--", "+")
-        value = value if sign == "^" and at == len(steps) - 1 else f"({value})"
-    return f"{_number(weight)}*{value}"
+def _weighted_terms(model: Model, cells: dict[str, str]) -> Iterator[str]:
+    """Terms that differ only in their last category's level share one lookup of their weights."""
+    basis = model.basis
+
+    def lookup(category: Column, values: dict[int | None, float]) -> str:
+        cell, levels = cells[category.name], enumerate(category.levels)
+        cases = (f"EXACT({cell},{_text(name)}),{_number(values.get(at, 0))}" for at, name in levels)
+        return f"IFS({','.join(cases)})"
+
+    def raw(positions: tuple[int, ...]) -> str:
+        at, level = basis.input_sources[positions[0]]
+        column, cell = basis.columns[at], cell_of(at)
+        if level is not None:
+            return lookup(column, {level: 1})
+        return {"date": f"({cell}-{_FIRST_DAY})", "time": f"({cell}*{_DAY})"}.get(column.kind, cell)
+
+    groups: dict[tuple[Expression | None, Column | None], dict[int | None, float]] = {}
+    terms = zip(basis.terms, model.expression.terms, model.expression.weights.tolist(), strict=True)
+    for term, expression, weight in terms:
+        rest, last = term.split_last_level() if term.levels else (expression, None)
+        category, level = (last.column, last.level) if last else (None, None)
+        weights = groups.setdefault((rest, category), {})
+        weights[level] = weights.get(level, 0) + weight
+    for (rest, category), weights in groups.items():
+        weight_text = lookup(category, weights) if category else _number(weights[None])
+        if rest is None:
+            yield weight_text
+        else:
+            yield f"{weight_text}*{translate(rest, raw, lambda numbers: _operand(numbers[0]), _operation)}"
+
+
+def _operation(step: str, *operands: str) -> str:
+    if step in FUNCTIONS:
+        return f"{'LN' if step == 'log' else step.upper()}({operands[0]})"
+    return f"({step.join(operands)})"
+
+
+def _operand(value: float) -> str:
+    return f"({_number(value)})" if value < 0 else _number(value)
 
 
 def _number(value: float) -> str:

@@ -1,4 +1,4 @@
-"""A `.keras` file made only of built-in layers."""
+"""A `.keras` file made only of built-in layers and operations."""
 
 import json
 import tempfile
@@ -6,8 +6,11 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from linreg_core.common.arrays import Array
 from linreg_core.formats.shared.files import metadata, zipped
-from linreg_core.formats.shared.layers import layers_of
+from linreg_core.model.expression import UFUNCS, translate
 from linreg_core.model.model import Model
 
 SNIPPET = """\
@@ -25,21 +28,31 @@ _RECENT_OPTIONS = ("optional", "quantization_config", "ragged")
 def write(model: Model) -> bytes:
     import keras
 
-    inputs = keras.Input((len(model.basis.input_names),), dtype="float64", name="inputs")
-    tensors = {"inputs": inputs}
-    for kind, name, sources, weights in layers_of(model):
-        if kind != "Dense":
-            tensors[name] = getattr(keras.layers, kind)(dtype="float64", name=name)(
-                [tensors[s] for s in sources]
-            )
-            continue
-        dense = keras.layers.Dense(len(weights[1]), kernel_initializer="zeros", dtype="float64", name=name)
-        tensors[name] = dense(tensors[sources[0]])
-        dense.set_weights(weights)
-        dense.trainable = name == "prediction"
+    expression = model.expression
+    inputs = keras.Input((expression.input_count,), dtype="float64", name="inputs")
+
+    def dense(source: Any, kernel: Array, bias: Array, **options: Any) -> Any:
+        layer = keras.layers.Dense(len(bias), kernel_initializer="zeros", dtype="float64", **options)
+        output = layer(source)
+        layer.set_weights([kernel, bias])
+        return output
+
+    def columns(positions: tuple[int, ...]) -> Any:
+        if positions == tuple(range(expression.input_count)):
+            return inputs
+        # `keras.ops.take` would do, but releases differ in how they save it.
+        picker = np.eye(expression.input_count)[:, positions]
+        return dense(inputs, picker, np.zeros(len(positions)), trainable=False)
+
+    def operation(step: str, *operands: Any) -> Any:
+        return getattr(keras.ops, UFUNCS[step].__name__)(*operands)  # Keras has NumPy's names
+
+    stacks = [translate(stack, columns, np.asarray, operation) for stack, _ in expression.parts]
+    terms = keras.layers.Concatenate(dtype="float64", name="terms")(stacks) if stacks[1:] else stacks[0]
+    prediction = dense(terms, expression.weights[:, None], np.array([expression.bias]), name="prediction")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "model.keras")
-        keras.Model(inputs, tensors["prediction"], name="linear_regression").save(path)
+        keras.Model(inputs, prediction, name="linear_regression").save(path)
         with zipfile.ZipFile(path) as archive:
             files = {name: archive.read(name) for name in archive.namelist()}
     config = json.loads(files["config.json"], object_hook=_without_recent_options)

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from linreg_core.common.arrays import Array
 from linreg_core.formats.shared.files import metadata
-from linreg_core.model.expression import Sign, translate
+from linreg_core.model.expression import translate
 from linreg_core.model.model import Model
 
 SNIPPET = """\
@@ -18,7 +17,8 @@ model = onnxruntime.InferenceSession("model.onnx")
 print(model.run(None, {"inputs": np.array([{row}])})[0])
 """
 
-_OPERATORS = {"-": "Sub", "/": "Div", "^": "Pow"}
+# ONNX's names for the signs. Its functions have ours, with a capital.
+_OPERATORS = {"+": "Add", "-": "Sub", "*": "Mul", "/": "Div", "^": "Pow"}
 
 
 def write(model: Model) -> bytes:
@@ -26,25 +26,26 @@ def write(model: Model) -> bytes:
 
     expression, nodes, constants = model.expression, list[Any](), list[Any]()
 
-    def node(kind: str, left: str, right: np.ndarray | str, name: str = "", **attributes: Any) -> str:
-        if not isinstance(right, str):
-            constants.append(numpy_helper.from_array(right, f"constant_{len(constants)}"))
-            right = constants[-1].name
+    def constant(values: np.ndarray) -> str:
+        constants.append(numpy_helper.from_array(values, f"constant_{len(constants)}"))
+        return str(constants[-1].name)
+
+    def node(kind: str, *operands: str, name: str = "", **attributes: Any) -> str:
         name = name or f"{kind.lower()}_{len(nodes)}"
-        nodes.append(helper.make_node(kind, [left, right], [name], **attributes))
+        nodes.append(helper.make_node(kind, operands, [name], **attributes))
         return name
 
     def columns(positions: tuple[int, ...]) -> str:
-        return node("Gather", "inputs", np.array(positions, np.int64), axis=1)
+        return node("Gather", "inputs", constant(np.array(positions, np.int64)), axis=1)
 
-    def operation(sign: Sign, left: str, numbers: Array) -> str:
-        return node(_OPERATORS[sign], left, numbers)
+    def operation(step: str, *operands: str) -> str:
+        return node(_OPERATORS.get(step, step.capitalize()), *operands)
 
     sums = [
-        node("MatMul", translate(stack, columns, operation), weights[:, None])
+        node("MatMul", translate(stack, columns, constant, operation), constant(weights[:, None]))
         for stack, weights in expression.parts
     ]
-    node("Add", reduce(partial(node, "Add"), sums), np.array([expression.bias]), "prediction")
+    node("Add", reduce(partial(node, "Add"), sums), constant(np.array([expression.bias])), name="prediction")
     graph = helper.make_graph(
         nodes,
         "linear_regression",

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from linreg_core.common.arrays import Array
+from linreg_core.common.words import count
 from linreg_core.formats.shared.files import to_csv, zipped
-from linreg_core.model.expression import Expression, Sign, stacked, translate
+from linreg_core.model.expression import FUNCTIONS, Expression, stacked, translate
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import Run
 
@@ -23,12 +23,16 @@ import pandas as pd
 import tensorflow as tf
 
 # The inputs, then the target. A category is 0/1 columns; a date is days since 1970-01-01; a time is seconds.
-table = pd.read_{kind}(Path(__file__).with_name("{file}")).to_numpy(float)
-inputs, target = table[:, :-1], table[:, -1]
+table = pd.read_{kind}(Path(__file__).with_name("{file}")).to_numpy(float){aside}
+{columns}
 
 
 def terms(rows):
     return {terms}
+
+
+def mean(values):
+    return np.average(values, axis=0, weights=row_weights)
 
 
 {scaling}
@@ -41,9 +45,9 @@ variables = {variables}
 
 
 @tf.function(reduce_retracing=True)
-def step(X, y):
+def step(X, y, row_weights):
     with tf.GradientTape() as tape:
-        loss = tf.reduce_mean((tf.linalg.matvec(X, weights) + bias - y) ** 2){penalty}
+        loss = tf.reduce_mean(row_weights * (tf.linalg.matvec(X, weights) + bias - y) ** 2){penalty}
     gradients = tape.gradient(loss, variables)
     {update}
 
@@ -55,37 +59,40 @@ def predict(rows):
     return ((terms(rows) - x_mean) @ transform @ weights.numpy() + bias.numpy()) * y_spread + y_mean
 
 
-print("mean squared error:", np.mean((predict(inputs) - target) ** 2))
+print("mean squared error:", mean((predict(inputs) - target) ** 2))
 '''
 
 _MAX_CSV_CELLS = 3_000_000  # more would take seconds to write
+_EVEN = "inputs, target, row_weights = table[:, :-1], table[:, -1], np.ones(len(table))"
+_WEIGHTED = """\
+inputs, target = table[:, :-2], table[:, -2]
+row_weights = table[:, -1] / table[:, -1].mean()  # the last column"""
 _UNSCALED = "x_mean, y_mean, y_spread, transform = 0, 0, 1, np.eye(terms(inputs).shape[1])  # no scaling"
-_CENTRED = "x_mean, y_mean = terms(inputs).mean(axis=0), target.mean()\n"
+_CENTRED = "x_mean, y_mean = mean(terms(inputs)), mean(target)\n"
 _UNCENTRED = "x_mean, y_mean = 0, 0  # centring would add an intercept\n"
-_SPREAD = "y_spread = np.sqrt(np.mean((target - y_mean) ** 2))\n"
+_SPREAD = "y_spread = np.sqrt(mean((target - y_mean) ** 2))\n"
 _TRANSFORMS = {
-    "standardize": (
-        "transform = np.diag(np.mean((terms(inputs) - x_mean) ** 2, axis=0) ** -0.5)  # standardize"
-    ),
+    "standardize": ("transform = np.diag(mean((terms(inputs) - x_mean) ** 2) ** -0.5)  # standardize"),
     "decorrelate": (
-        'R = np.linalg.qr(terms(inputs) - x_mean, mode="r") / np.sqrt(len(target))\n'
+        'R = np.linalg.qr((terms(inputs) - x_mean) * np.sqrt(row_weights / len(target))[:, None], mode="r")\n'
         "transform = np.linalg.inv(R * np.sign(np.diag(R))[:, None])  # decorrelate"
     ),
 }
-_FULL_BATCH = "for epoch in range({epochs}):\n    step(X, y)"
+_FULL_BATCH = "for epoch in range({epochs}):\n    step(X, y, row_weights)"
 _MINI_BATCH = """\
 shuffler = np.random.RandomState([{seed}, 0])
 for epoch in range({epochs}):
     order = shuffler.permutation(len(y))
     for first in range(0, len(y), {size}):
         batch = order[first : first + {size}]
-        step(X[batch], y[batch])"""
+        step(X[batch], y[batch], row_weights[batch])"""
 
 
 def write(run: Run) -> bytes:
     basis, rows = run.model.basis, run.data.train
-    data = pd.DataFrame(dict(enumerate([*basis.inputs(rows.values), rows.y])), copy=False)
-    data.columns = [*basis.input_names, basis.target.name]
+    weights = [] if rows.weights is None else [rows.weights]
+    data = pd.DataFrame(dict(enumerate([*basis.inputs(rows.values), rows.y, *weights])), copy=False)
+    data.columns = [*basis.input_names, basis.target.name, *["weight of the row"] * len(weights)]
     if data.size <= _MAX_CSV_CELLS:
         return zipped({"train.py": _source(run, "csv"), "data.csv": to_csv(data)})
     data.columns = [f"{position}: {name}" for position, name in enumerate(data.columns)]  # must be unique
@@ -104,6 +111,8 @@ def _source(run: Run, kind: str) -> str:
     return _SCRIPT.format(
         label=settings.optimizer_label,
         kind=kind,
+        aside=f"  # without {count(len(run.data.aside), 'row')} set aside" if run.data.aside else "",
+        columns=_EVEN if run.data.train.weights is None else _WEIGHTED,
         file=f"data.{kind}",
         terms=_as_python([terms[column - 1] for column in problem.factor.kept if column]),
         scaling=scaling,
@@ -118,10 +127,17 @@ def _source(run: Run, kind: str) -> str:
 def _as_python(terms: list[Expression]) -> str:
     """NumPy code for these columns, made from a matrix named `rows`."""
 
-    def operation(sign: Sign, left: str, numbers: Array) -> str:
-        return f"({left} {sign.replace('^', '**')} {numbers.tolist()})"
+    def operation(step: str, *operands: str) -> str:
+        if step in FUNCTIONS:
+            return f"np.{step}({operands[0]})"
+        return "(" + f" {step.replace('^', '**')} ".join(operands) + ")"
 
-    stacks = [translate(stack, lambda at: f"rows[:, {list(at)}]", operation) for stack in stacked(terms)]
+    def columns(positions: tuple[int, ...]) -> str:
+        return f"rows[:, {list(positions)}]"
+
+    stacks = [
+        translate(stack, columns, lambda each: str(each.tolist()), operation) for stack in stacked(terms)
+    ]
     return f"np.hstack([{', '.join(stacks)}])" if stacks else "rows[:, :0]"
 
 

@@ -1,12 +1,14 @@
 """A model written out for a person to read."""
 
 import math
+from functools import cached_property
 
 import numpy as np
 
 from linreg_core.common.arrays import Array
 from linreg_core.common.words import number_text
-from linreg_core.model.terms import Basis, power_name
+from linreg_core.model.basis import Basis
+from linreg_core.model.terms import Term, Variable
 
 _NEGLIGIBLE = 1e-12  # of the target's range
 # An input this many of its own spreads from zero is written as (x − centre). Plain coefficients would need
@@ -19,27 +21,25 @@ class Equation:
 
     def __init__(self, basis: Basis) -> None:
         self.basis = basis
-        centres, self.labels, reach = [], [""], [1.0]
-        for term in basis.terms:
-            feature = basis.features[term.feature]
-            far = abs(term.centre) > term.scale * (
-                _FAR_FOR_A_LINE if feature.degree == 1 else _FAR_FOR_A_CURVE
-            )
-            centre = term.centre if far else 0.0
-            name = basis.input_names[term.input]
-            if far:
-                name = f"({name} {'−' if centre > 0 else '+'} {abs(centre):.15g})"
-            elif feature.kind == "category":
-                name = f"[{name}]"
-            centres.append(centre)
-            self.labels.append(power_name(name, term.power))
-            reach.append(max(abs(feature.low - centre), abs(feature.high - centre)))
-        self.centres = tuple(centres)
+        self.centres = tuple(map(self._centre, basis.terms))
+        centres = basis.centres_by_variable(self.centres)
+        self.labels = ["", *(term.label(centres) for term in basis.terms)]
         self._change = basis.to_powers(self.centres)
         with np.errstate(all="ignore"):
-            powers = np.array(reach) ** [1, *(term.power for term in basis.terms)]
+            sizes = np.array([1.0, *(_largest(term, centres) for term in basis.terms)])
             # How far a coefficient of 1 can move the prediction, as a share of the target's range.
-            self.reach = np.nan_to_num(powers / (basis.target.high - basis.target.low))
+            self.reach = np.nan_to_num(sizes / (basis.target.high - basis.target.low))
+
+    @cached_property
+    def _curved(self) -> set[Variable]:
+        return {variable for term in self.basis.terms for variable, power in term.factors if power > 1}
+
+    def _centre(self, term: Term) -> float:
+        if len(term.quantities) != 1:
+            return 0.0
+        [(variable, _)] = term.quantities
+        far = _FAR_FOR_A_CURVE if variable in self._curved else _FAR_FOR_A_LINE
+        return variable.column.centre if abs(variable.column.centre) > far * variable.column.scale else 0.0
 
     def numbers(self, parameters: Array) -> Array:
         """The intercept and coefficients as written, for one model's parameters or a stack of them.
@@ -58,10 +58,23 @@ class Equation:
         digits = [min(15, 4 + math.ceil(math.log10(max(effect / 2, 1)))) for effect in effects.tolist()]
         return list(map(number_text, numbers.tolist(), digits))
 
-    def write(self, parameters: Array) -> str:
-        written, text = self.written(parameters), ""
+    def pieces(self, parameters: Array) -> list[str]:
+        """The target and then each term with its sign. A line may break between these, and nowhere else."""
+        written, pieces = self.written(parameters), [f"{self.basis.target.name} ="]
         for at in [*range(1, len(written)), *([0] if self.basis.intercept else [])]:
             is_negative = written[at].startswith("−")
-            sign = (" − " if is_negative else " + ") if text else "−" * is_negative
-            text += f"{sign}{written[at].removeprefix('−')}{'·' * bool(at)}{self.labels[at]}"
-        return f"{self.basis.target.name} = {text}"
+            sign = ("− " if is_negative else "+ ") if len(pieces) > 1 else "−" * is_negative
+            pieces.append(f"{sign}{written[at].removeprefix('−')}{'·' * bool(at)}{self.labels[at]}")
+        return pieces
+
+    def write(self, parameters: Array) -> str:
+        return " ".join(self.pieces(parameters))
+
+
+def _largest(term: Term, centres: dict[Variable, float]) -> float:
+    """A bound on the term's size, as it is written, over the training rows."""
+    size = np.float64(1)
+    for variable, power in term.factors:
+        column, centre = variable.column, centres.get(variable, 0.0)
+        size *= np.float64(max(abs(column.low - centre), abs(column.high - centre))) ** power
+    return float(size)

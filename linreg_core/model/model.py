@@ -12,9 +12,9 @@ from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
 from linreg_core.data.design import blocks
 from linreg_core.data.reading import require_settled
+from linreg_core.model.basis import Basis
 from linreg_core.model.equation import Equation
 from linreg_core.model.expression import Prediction
-from linreg_core.model.terms import Basis
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class Model:
     nearly that float64 cannot evaluate them.
 
     Attributes:
-        basis: The features, and the terms that are made of them.
+        basis: The columns and features, and the terms that are made of them.
         parameters: The bias, then a weight for each term.
         origin: The settings, epoch, status and metrics of the run, as plain JSON values.
     """
@@ -54,10 +54,10 @@ class Model:
         return Prediction(terms, self.parameters[1:], float(self.parameters[0]), len(self.basis.input_names))
 
     def predict(self, frame: pd.DataFrame) -> Array:
-        """One prediction for each row; NaN where a value is missing.
+        """The target as written, for each row. NaN where a value is missing or outside a function's domain.
 
         Args:
-            frame: A table with the feature columns, by name, as they were for training.
+            frame: A table with the columns that the features use, by name, as they were for training.
 
         Raises:
             InputError: A column is missing, of the wrong type, or holds a category that training did not.
@@ -65,12 +65,12 @@ class Model:
         return self.predict_values(self.read(frame))
 
     def read(self, frame: pd.DataFrame) -> list[Array]:
-        """The features of `frame` as numbers, one array for each."""
+        """The model's columns in `frame` as numbers, one array for each."""
         if not isinstance(frame, pd.DataFrame):
             raise InputError(
                 f"Expected a pandas DataFrame with the model's columns, not {type(frame).__name__}."
             )
-        kinds = {feature.name: feature.kind for feature in self.basis.features}
+        kinds = {column.name: column.kind for column in self.basis.columns}
         require_settled(frame, kinds, kinds)
         return self.basis.read(frame)
 
@@ -79,6 +79,8 @@ class Model:
         with np.errstate(all="ignore"):
             for block in blocks(len(predictions), self.basis):
                 predictions[block] = self.expression(self.basis.inputs([column[block] for column in values]))
+        if self.basis.derived:
+            predictions[np.isinf(predictions)] = np.nan
         return predictions
 
     def as_start(self) -> tuple[Any, ...]:

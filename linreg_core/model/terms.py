@@ -1,145 +1,141 @@
-"""How features become a model's terms. Only this folder knows that a term is a power of one input."""
+"""A term is a product of powers of variables. Each is centred and scaled, to keep the model's digits."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial, reduce
+from itertools import product
 
 import numpy as np
-import pandas as pd
 
 from linreg_core.common.arrays import Array
-from linreg_core.data.features import Feature
-from linreg_core.model.expression import Expression, Inputs, Operation, write_columns
+from linreg_core.data.column import Column
+from linreg_core.model.arithmetic import Tree, is_tight, raised, readable
+from linreg_core.model.expression import Expression, operate
 
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+@dataclass(frozen=True)
+class Variable:
+    """A quantity or, if it has a `level`, the 0 or 1 that says whether a row has that level of a category."""
+
+    tree: Tree
+    column: Column  # its range, centre and scale; for a level, the category
+    expression: Expression  # its raw values, from the inputs
+    level: int | None = None
+
+    def __hash__(self) -> int:
+        return hash((self.tree, self.level))  # a category's column is slow to hash
 
 
-def power_name(base: str, power: int) -> str:
-    return base if power == 1 else base + str(power).translate(_SUPERSCRIPTS)
+Powers = frozenset[tuple[Variable, int]]
+CONSTANT: Powers = frozenset()  # the intercept's term
 
 
 @dataclass(frozen=True)
 class Term:
-    """((input − centre) / scale) ^ power"""
+    """Π ((variable − centre) / scale) ^ power"""
 
     name: str
-    input: int  # its position among the basis's inputs
-    power: int
-    centre: float
-    scale: float
+    factors: tuple[tuple[Variable, int], ...]  # the quantities first
     feature: int  # its position among the basis's features
 
     @cached_property
+    def powers(self) -> Powers:
+        return frozenset(self.factors)
+
+    @property
+    def quantities(self) -> list[tuple[Variable, int]]:
+        return [factor for factor in self.factors if factor[0].level is None]
+
+    @property
+    def levels(self) -> list[Variable]:
+        return [variable for variable, _ in self.factors if variable.level is not None]
+
+    @property
+    def degree(self) -> int:
+        return sum(power for _, power in self.factors)
+
+    @cached_property
     def expression(self) -> Expression:
-        centred = Operation("-", Inputs((self.input,)), (self.centre,))
-        return Operation("^", Operation("/", centred, (self.scale,)), (self.power,))
+        return scaled_product(self.factors)
 
     @property
     def plain_expression(self) -> Expression:
         """The term as its name reads, with no centring or scaling."""
-        return Operation("^", Inputs((self.input,)), (self.power,))
+        powers = (operate("^", variable.expression, power) for variable, power in self.factors)
+        return reduce(partial(operate, "*"), powers)
 
-    @property
-    def is_higher_power(self) -> bool:
-        return self.power > 1
+    def label(self, centres: Mapping[Variable, float]) -> str:
+        """As in a book. A variable that has one of these `centres` is written as (x − centre)."""
+
+        def factor(variable: Variable, power: int) -> str:
+            if variable.level is not None:
+                return f"[{variable.column.input_name(variable.level)}]"
+            name, centre = readable(variable.tree), centres.get(variable)
+            if centre:
+                return raised(f"({name} {'−' if centre > 0 else '+'} {abs(centre):.15g})", power)
+            return raised(name if is_tight(variable.tree) else f"({name})", power)
+
+        return "·".join(factor(*each) for each in self.factors)
+
+    def split_last_level(self) -> tuple[Expression | None, Variable]:
+        """For a term with a category: the product of its other factors if it has any, and the level."""
+        *others, (last, _) = self.factors
+        return scaled_product(others) if others else None, last
+
+    def lowered(self, variable: Variable) -> Powers:
+        """Its factors, with one power fewer of `variable`."""
+        powers = ((each, power - (each == variable)) for each, power in self.factors)
+        return frozenset(factor for factor in powers if factor[1])
 
 
-@dataclass(frozen=True)
-class Basis:
-    """Columns -> inputs (raw numbers, days, 0/1 indicators) -> terms (centred, scaled powers)."""
+def scaled_product(factors: Sequence[tuple[Variable, int]]) -> Expression:
+    def scaled(variable: Variable, power: int) -> Expression:
+        centred = operate("-", variable.expression, variable.column.centre)
+        return operate("^", operate("/", centred, variable.column.scale), power)
 
-    features: tuple[Feature, ...]
-    target: Feature
-    intercept: bool
-    spread: float = 1.0  # the target's standard deviation over the training rows
+    return reduce(partial(operate, "*"), (scaled(*factor) for factor in factors))
 
-    @cached_property
-    def input_names(self) -> list[str]:
-        return [name for feature in self.features for name in feature.input_names]
 
-    @cached_property
-    def terms(self) -> list[Term]:
-        inputs = [
-            (at, feature, name) for at, feature in enumerate(self.features) for name in feature.input_names
-        ]
-        return [
-            Term(power_name(name, power), position, power, feature.centre, feature.scale, at)
-            for position, (at, feature, name) in enumerate(inputs)
-            for power in range(1, feature.degree + 1)
-        ]
+def centred_where_possible(terms: list[Term], intercept: bool) -> list[Term]:
+    """Centring x in x·z subtracts a multiple of z. That is the same model only if z is a term as well."""
+    while True:
+        present = {term.powers for term in terms} | ({CONSTANT} if intercept else set())
+        checked = [_uncentred_unless(present, term) for term in terms]
+        if checked == terms:
+            return terms
+        terms = checked  # a term that has changed may have been another's lower one
 
-    @property
-    def has_constant(self) -> bool:
-        """An indicator for every level of a category adds up to a constant, just as an intercept does."""
-        return self.intercept or not all(feature.has_baseline for feature in self.features)
 
-    @property
-    def notes(self) -> list[str]:
-        """How the columns that are not plain numbers are read."""
-        notes = []
-        for column in (*self.features, self.target):
-            name, has_baseline = f'"{column.name}"', column.kind == "category" and column.has_baseline
-            if has_baseline and len(column.levels) == 1:
-                notes.append(f'{name} is constant (always "{column.levels[0]}"), so it adds no term.')
-            elif has_baseline:
-                notes.append(f'{name} is text: its terms compare with the baseline "{column.levels[0]}".')
-            elif column.kind == "date":
-                notes.append(f"{name} is a date, counted in days since 1970-01-01.")
-            elif column.kind == "time":
-                notes.append(f"{name} is a time, counted in seconds (since midnight, for a time of day).")
-        return notes
+def _uncentred_unless(present: set[Powers], term: Term) -> Term:
+    lacking = [each for each, _ in term.factors if each.column.centre and term.lowered(each) not in present]
+    if not lacking:
+        return term
+    uncentred = {each: replace(each, column=each.column.centred_on(0.0)) for each in lacking}
+    return replace(term, factors=tuple((uncentred.get(each, each), power) for each, power in term.factors))
 
-    def rounding_gains(self, sizes: Array) -> Array:
-        """How far each column of [1, terms] moves when its input is off by a relative error of 1.
 
-        A value near 1e9 was rounded before it was centred, and that error stays. `sizes` are the columns'
-        root mean squares: the derivative of a power is the power below it.
-        """
-        gains = np.zeros(len(sizes))
-        for at, term in enumerate(self.terms, start=1):
-            gains[at] = abs(term.centre) / term.scale * term.power * (sizes[at - 1] if term.power > 1 else 1)
-        return gains
+def change_of_terms(terms: Sequence[Term], centres: Mapping[Variable, float], inverse: bool) -> Array:
+    """The matrix that takes [bias, weights] to the coefficients of products of (variable − its centre)."""
+    positions: dict[Powers, int] = {CONSTANT: 0}
+    for at, term in enumerate(terms, start=1):
+        positions.setdefault(term.powers, at)
+    change = np.eye(1 + len(terms))
+    with np.errstate(all="ignore"):
+        for at, term in enumerate(terms, start=1):
+            sums = (_expanded(each, power, centres.get(each, 0.0), inverse) for each, power in term.factors)
+            for parts in product(*sums):
+                powers = frozenset((variable, k) for variable, k, _ in parts if k)
+                row = at if powers == term.powers else positions[powers]
+                change[row, at] = math.prod(coefficient for _, _, coefficient in parts)
+    return change
 
-    def read(self, frame: pd.DataFrame) -> list[Array]:
-        return [feature.read(frame) for feature in self.features]
 
-    def inputs(self, values: Sequence[Array]) -> list[Array]:
-        """One array for each name in `input_names`, from one for each feature."""
-        return [
-            x for feature, column in zip(self.features, values, strict=True) for x in feature.inputs(column)
-        ]
-
-    def matrix(self, values: Sequence[Array], target: Array | None = None) -> Array:
-        """Columns [1, terms], followed by the centred and scaled target if there is one."""
-        matrix = np.empty((len(values[0]), 1 + len(self.terms) + (target is not None)), order="F")
-        matrix[:, 0] = 1
-        expressions = [term.expression for term in self.terms]
-        write_columns(expressions, self.inputs(values), matrix[:, 1 : 1 + len(expressions)])
-        if target is not None:
-            matrix[:, -1] = (target - self.target.centre) / self.target.scale
-        return matrix
-
-    def to_powers(self, centres: Sequence[float] | None = None) -> Array:
-        """The matrix that takes [bias, weights] to [intercept, coefficients of (x - centre)ᵏ].
-
-        `centres` has one value for each term. Without it the coefficients are those of plain xᵏ.
-        """
-        return self._substitute(centres, inverse=False)
-
-    def from_powers(self, centres: Sequence[float] | None = None) -> Array:
-        """The inverse of `to_powers`."""
-        return self._substitute(centres, inverse=True)
-
-    def _substitute(self, centres: Sequence[float] | None, inverse: bool) -> Array:
-        """Expand each (a·u + b)ᵏ by the binomial theorem."""
-        change = np.eye(1 + len(self.terms))
-        with np.errstate(all="ignore"):
-            for at, term in enumerate(self.terms, start=1):
-                shift = np.float64(term.centre - (0.0 if centres is None else centres[at - 1]))
-                scale = np.float64(term.scale)
-                a, b = (scale, shift) if inverse else (1 / scale, -shift / scale)
-                for k in range(term.power + 1):
-                    row = at - term.power + k if k else 0
-                    change[row, at] = math.comb(term.power, k) * a**k * b ** (term.power - k)
-        return change
+def _expanded(
+    variable: Variable, power: int, centre: float, inverse: bool
+) -> Iterator[tuple[Variable, int, float]]:
+    """(a·u + b) ^ power by the binomial theorem: each power of u with its coefficient."""
+    shift, scale = np.float64(variable.column.centre - centre), np.float64(variable.column.scale)
+    a, b = (scale, shift) if inverse else (1 / scale, -shift / scale)
+    for k in range(0 if shift else power, power + 1):
+        yield variable, k, math.comb(power, k) * a**k * b ** (power - k)

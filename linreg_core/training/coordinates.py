@@ -30,10 +30,11 @@ class Coordinates:
 
     @property
     def names(self) -> list[str]:
-        return [self.basis.terms[column - 1].name if column else "intercept" for column in self.factor.kept]
+        names = ["intercept", *self.basis.shown_names]
+        return [names[column] for column in self.factor.kept]
 
     def scale_rows(self, rows: Rows, out: Array) -> Array:
-        """Write [inputs, y] for each row into `out`. Any further columns of `out` are set to zero."""
+        """Write [inputs, y] for each row, times the root of any weight, into `out`. The rest gets zeros."""
         transform = np.zeros((len(self.transform), out.shape[1]))
         transform[:, : self.size + 1] = self.transform
         for block in blocks(len(rows), self.basis):

@@ -24,7 +24,10 @@ def least_squares(data: Dataset, intercept: bool = True) -> Model:
 
 
 class ExactFit:
-    """X is [1, terms] of the training rows. An array has a value for each column; NaN if it is dropped."""
+    """X is [1, terms] of the training rows, with any weights scaled to a mean of 1.
+
+    An array has a value for each column; NaN if it is dropped.
+    """
 
     def __init__(self, factor: Factor) -> None:
         self._factor = factor
@@ -37,10 +40,10 @@ class ExactFit:
         self.target_mean = target.centre + factor.upper[0, -1] * target.scale
         self.target_variance = factor.variance()
 
-    def without_higher_powers(self) -> "ExactFit":
-        kept = [
-            column for column in self.kept if not (column and self.basis.terms[column - 1].is_higher_power)
-        ]
+    def without_higher_terms(self) -> "ExactFit":
+        """The fit without powers and products, unless the model has nothing else."""
+        kept = [column for column in self.kept if not column or self.basis.terms[column - 1].degree == 1]
+        kept = kept if any(kept) else self.kept
         return self if kept == self.kept else ExactFit(replace(self._factor, kept=kept))
 
     @cached_property
@@ -66,18 +69,19 @@ class ExactFit:
             return np.append(np.nan, (self.unit_errors * spreads)[1:] ** 2 * self.row_count)
 
     def inflation_between_features(self) -> Array:
-        """Each term's variance inflation against the other features alone.
+        """Each term's variance inflation against the terms that share no column with it.
 
-        `inflation` also counts a feature's own powers or levels, which are alike by construction.
+        `inflation` also counts a column's own powers, products and levels, which are alike by construction.
         """
         kept, spreads = np.array(self.kept), self._spreads(self._factor.upper[:, :-1])
-        owners = np.array([-1, *(term.feature for term in self.basis.terms)])[kept]
+        owners = [self.basis.term_columns[at - 1] if at else frozenset[str]() for at in self.kept]
         inflation = np.full(len(spreads), np.nan)
-        for feature in np.unique(owners[owners >= 0]):
-            own = kept[owners == feature]
+        for columns in set(filter(None, owners)):
+            is_related = np.array([bool(columns & each) for each in owners])
+            related, is_own = kept[is_related], np.array([columns == each for each in owners])[is_related]
             # The pseudo-inverse of this part of W holds what the other columns leave unexplained of these.
-            unexplained = np.linalg.norm(np.linalg.pinv(self._whitening[own]), axis=0)
-            inflation[own] = (spreads[own] / unexplained) ** 2 * self.row_count
+            unexplained = np.linalg.norm(np.linalg.pinv(self._whitening[related]), axis=0)
+            inflation[related[is_own]] = ((spreads[related] / unexplained) ** 2 * self.row_count)[is_own]
         return inflation
 
     def _spreads(self, upper: Array) -> Array:
@@ -85,12 +89,12 @@ class ExactFit:
         return np.linalg.norm(upper[int(self.basis.has_constant) :], axis=0)
 
     def orthonormal(self, values: list[Array]) -> Array:
-        """Rows with these feature values, in coordinates where the columns of X are orthonormal."""
+        """Rows with these values, in coordinates where the columns of X are orthonormal."""
         with np.errstate(all="ignore"):
             return self.basis.matrix(values) @ self._whitening
 
     def leverage(self, values: list[Array]) -> Array:
-        """x·(XᵀX)⁻¹·x for each row x with these feature values."""
+        """x·(XᵀX)⁻¹·x for each row x with these values, before any weight of its own."""
         leverage = np.empty(len(values[0]))
         for block in blocks(len(leverage), self.basis):
             rows = self.orthonormal([column[block] for column in values])

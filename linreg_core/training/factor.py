@@ -1,11 +1,11 @@
 """Reduce any number of rows to the triangular factor R of [1, terms, y].
 
-For every vector u, |R·u|² is the mean of (row·u)² over the rows. So R's few rows have the same squared
-error and gradient as the whole data set, and an epoch's cost does not grow with the data.
+For every vector u, |R·u|² is the (weighted) mean of (row·u)² over the rows. So R's few rows have the same
+squared error and gradient as the whole data set, and an epoch's cost does not grow with the data.
 """
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,7 @@ from linreg_core.common.errors import InputError
 from linreg_core.common.words import count
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.design import Rows, blocks
-from linreg_core.model.terms import Basis
+from linreg_core.model.basis import Basis
 from linreg_core.training.algebra import NARROW, qr_upper, solve, triangular
 
 _CACHED_CELLS = 24_000  # a piece of this size is factored without leaving the processor's cache
@@ -32,7 +32,7 @@ class Factor:
     row_count: int
     upper: Array  # R of the training rows. Its first row holds each column's mean, and the rest its spread.
     test_upper: Array | None
-    kept: list[int]  # the columns of [1, terms] that are fitted
+    kept: list[int]  # the columns of [1, terms] that are fitted, in the order of the optimizer's weights
     notes: list[str]
 
     @cached_property
@@ -83,7 +83,7 @@ def _reduce(data: Dataset, basis: Basis) -> Factor:
     with one_thread():
         upper = _upper_of(data.train, basis)
         test_upper = None if data.test is None else _upper_of(data.test, basis)
-        basis = replace(basis, spread=float(np.linalg.norm(upper[1:, -1])) * basis.target.scale)
+        basis = basis.with_spread(float(np.linalg.norm(upper[1:, -1])) * basis.target.scale)
         kept = _independent_columns(upper, basis)
     if not kept:
         raise InputError(
@@ -99,8 +99,7 @@ def _upper_of(rows: Rows, basis: Basis) -> Array:
     piece = _CACHED_CELLS // width if width <= NARROW else _WIDE_PIECE_ROWS
 
     def reduce_block(block: slice) -> Array:
-        with np.errstate(all="ignore"):
-            matrix = rows.matrix(basis, block)
+        matrix = rows.matrix(basis, block)
         pieces = [qr_upper(matrix[at : at + piece]) for at in range(0, len(matrix), piece)]
         return triangular(np.vstack(pieces))
 
@@ -117,7 +116,7 @@ def _independent_columns(upper: Array, basis: Basis) -> list[int]:
     # Generous bounds on each column's rounding error: from factoring it, and from the numbers as given.
     rounding = _EPSILON * (64 * sizes + 4 * basis.rounding_gains(sizes))
 
-    kept = list(range(not basis.intercept, len(sizes)))
+    kept = list(basis.fitting_order)
     upper, at = triangular(upper[:, kept]) if kept else upper, 0
     while at < len(kept):
         # The diagonal is what the earlier columns leave unexplained. Their own errors add to its error.
@@ -132,12 +131,12 @@ def _independent_columns(upper: Array, basis: Basis) -> list[int]:
 
 def _dropped_terms(basis: Basis, kept: list[int], row_count: int) -> list[str]:
     dropped: dict[str, list[str]] = {}
+    order = basis.fitting_order
     for at, term in enumerate(basis.terms, start=1):
         if at not in kept:
-            feature = basis.features[term.feature]
-            if feature.low == feature.high:
+            if all(variable.column.low == variable.column.high for variable, _ in term.factors):
                 cause = "constant in the training rows"
-            elif sum(column < at for column in kept) >= row_count:
+            elif len(set(kept) & set(order[: order.index(at)])) >= row_count:
                 cause = f"too many terms for only {count(row_count, 'training row')}"
             else:
                 cause = "a duplicate or combination of earlier terms"

@@ -102,6 +102,8 @@ class Run:
             "status": self.outcome.status if epoch == self.epochs else "stopped",
             "metrics": {name: np.asarray(value).item() for name, value in metrics.items()},
         }
+        if self.data.caveats:
+            origin["fitted"] = self.data.caveats
         return Model(self.problem.basis, self.problem.coordinates.parameters(self.weights[epoch]), origin)
 
 

@@ -11,10 +11,11 @@ import pytest
 import linreg_core as lr
 from linreg_core.analysis import evaluation
 from linreg_core.data.generator import Recipe
-from linreg_core.experiment.experiment import Experiment, Racer, Selection
+from linreg_core.experiment.experiment import Experiment, Racer
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Sample
 from linreg_core.training.optimizers import OPTIMIZERS
-from linreg_core.ui.charts.scene import thin
+from linreg_core.ui.charts.marks import thin
 from linreg_core.ui.panels.compare import sweep_panel
 from linreg_core.ui.server import jobs
 from linreg_core.ui.server.capacity import BUDGET, LONG_QUEUE, Budget, Effort, Queue, Result

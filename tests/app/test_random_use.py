@@ -12,8 +12,9 @@ from linreg_core.common.declared import declarations
 from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
 from linreg_core.data.samples import SAMPLES
-from linreg_core.experiment.experiment import Experiment, Selection, View
+from linreg_core.experiment.experiment import Experiment, View
 from linreg_core.experiment.links import from_query
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, Upload, is_private, numbered_frame
 from linreg_core.formats import FORMATS
 from linreg_core.ui.charts import player

@@ -9,10 +9,11 @@ import pytest
 
 import linreg_core as lr
 from linreg_core.experiment import history, kept
-from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.history import MAX_WORKS, Work
 from linreg_core.experiment.lessons import LESSONS
 from linreg_core.experiment.links import to_query
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Absent, Points, Sample, Upload
 from linreg_core.ui.state.workspace import Workspace
 

@@ -10,7 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 import linreg_core as lr
-from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.experiment.experiment import Experiment
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, Sample
 from linreg_core.formats import FORMATS
 from tests.support.browser import PHONE, download, final_equation, go, link, player, retrain, upload

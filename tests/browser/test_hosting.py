@@ -13,8 +13,9 @@ import pytest
 from playwright.sync_api import expect
 
 import linreg_core as lr
-from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.links import from_query
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Absent, Sample
 from tests.support.browser import download, final_equation, go, link, player, retrain, share, upload
 from tests.support.server import ROOT, Server, free_port, wait_until_up

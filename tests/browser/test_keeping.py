@@ -9,7 +9,8 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import linreg_core as lr
-from linreg_core.experiment.experiment import Experiment, Selection, View
+from linreg_core.experiment.experiment import Experiment, View
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Absent, Points, Sample
 from tests.browser.test_data import source, train
 from tests.browser.test_hosting import PAYROLL, PAYROLL_FIT, opened

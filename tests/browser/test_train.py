@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 import linreg_core as lr
 from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
-from linreg_core.experiment.experiment import Experiment, Selection, View
+from linreg_core.experiment.experiment import Experiment, View
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Sample
 from tests.support.browser import PHONE, download, final_equation, go, link, player, retrain, share
 

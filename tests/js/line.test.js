@@ -5,8 +5,7 @@ import { openingLine, parametersThrough, pointsOnLine } from "../../linreg_core/
 
 /** x runs from `low` to `high`, and its term is (x − 4) / 2. */
 const scene = (low, high) => ({
-  grid: [low, high],
-  gridTerms: [low, high].map((x) => [1, (x - 4) / 2]),
+  curves: [{ grid: [low, high], terms: [low, high].map((x) => [1, (x - 4) / 2]) }],
   yAxis: { range: [10, 30] },
 });
 const THREE_X = [12, 6];

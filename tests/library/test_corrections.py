@@ -12,7 +12,7 @@ import pytest
 from linreg_core.common.errors import InputError
 from linreg_core.common.stored import is_ours
 from linreg_core.common.words import short_names
-from linreg_core.data.features import with_times_as_text
+from linreg_core.data.column import with_times_as_text
 from linreg_core.data.reading import READINGS
 from linreg_core.experiment.corrections import (
     Refused,
@@ -23,9 +23,10 @@ from linreg_core.experiment.corrections import (
     typed_code,
 )
 from linreg_core.experiment.document import open_experiment, save_experiment
-from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.links import to_query
 from linreg_core.experiment.outline import in_outline, match
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Upload, as_points
 
 TIMES = b"start,lap,speed\n9:00:00,1:20.5,3\n9:30:00,1:22.25,4\n11:15:10,,5\n12:00:00,1:19,9\n"

@@ -24,12 +24,26 @@ import linreg_core as lr
 from linreg_core.formats import FORMATS, script, snippet, usual_format
 from linreg_core.formats.shared.files import to_csv
 from linreg_core.formats.shared.graph import graph_as_dot, predict_function
-from linreg_core.model.expression import Inputs, Operation, Prediction
+from linreg_core.model.expression import Inputs, Prediction, operate
 from linreg_core.training.optimizers import OPTIMIZERS
+from tests.library.test_terms import cars
 
 TESTS = Path(__file__).parents[1]
 YEARS = pd.DataFrame({"year": np.arange(1960.0, 2020)}).assign(y=lambda f: np.sin(f.year / 9))
 FAR = pd.DataFrame({"x": 1e9 + np.arange(0, 30, 0.7)}).assign(y=lambda f: np.sqrt(f.x - 1e9))
+CARS = cars()
+DERIVED = [
+    "a",
+    "a^2",
+    "b*g",
+    "h",
+    "g*h",
+    "1/(b + 273.15)^9",
+    "log10(c)*sqrt(a)",
+    "sin(a) - cos(b)",
+    "exp(-abs(a - 2))",
+    "2^a",
+]
 
 # Run after the snippet, which has loaded `model`.
 PREDICT = {
@@ -45,6 +59,7 @@ def runs(mixed):
     return {
         "mixed": lr.train(lr.Dataset(mixed, "@y", mixed.columns[:3], degree=2, test_share=0.2)),
         "origin": lr.train(lr.Dataset(mixed, "@y", mixed.columns[[2, 0]]), lr.Settings(intercept=False)),
+        "derived": lr.train(lr.Dataset(CARS, "log(y)", DERIVED, baselines={"g": "r"}, sigma="w")),
         "years": lr.train(lr.Dataset(YEARS, "y", ["year"], degree=8)),
         "dated": lr.train(lr.Dataset(mixed, "when", ["@y"])),
         "far": lr.train(lr.Dataset(FAR, "y", ["x"], degree=2)),
@@ -104,11 +119,11 @@ def test_tensorflow_js_predicts_under_node(runs, tmp_path):
     program = """
     const tf = require("@tensorflow/tfjs"), fs = require("fs");
     const fetchFunc = async (url) => new Response(fs.readFileSync(url.split("/").pop()));
-    tf.loadLayersModel(tf.io.http("http://127.0.0.1/model.json", { fetchFunc })).then((model) => {
+    tf.loadGraphModel(tf.io.http("http://127.0.0.1/model.json", { fetchFunc })).then((model) => {
       const out = model.predict(tf.tensor2d(JSON.parse(fs.readFileSync("X.json")))).arraySync();
       fs.writeFileSync("out.json", JSON.stringify(out));
     });"""
-    for name in ("mixed", "origin", "years"):
+    for name in ("mixed", "origin", "years", "derived"):
         shutil.unpack_archive(save(runs[name], "tfjs", tmp_path), tmp_path)
         (tmp_path / "X.json").write_text(json.dumps(raw_matrix(runs[name]).tolist()))
         environment = os.environ | {"NODE_PATH": str(TESTS / "node_modules")}
@@ -123,7 +138,7 @@ def test_every_format_is_a_translation_of_the_models_expression(tmp_path):
     import keras
 
     model = lr.least_squares(lr.Dataset(lr.generate(features=2), "y", ["x1", "x2"]))
-    terms = [Operation("-", Operation("^", Inputs((0,)), (3,)), (-0.5,)), Operation("/", Inputs((1,)), (4,))]
+    terms = [operate("-", operate("^", Inputs((0,)), 3), -0.5), operate("/", Inputs((1,)), 4)]
     model.__dict__["expression"] = Prediction(terms, np.array([2.0, -3.0]), 0.25, input_count=2)
     X = np.array([[1.5, 2.0], [-1.0, 8.0]])
     expected = 2 * (X[:, 0] ** 3 + 0.5) - 3 * X[:, 1] / 4 + 0.25
@@ -170,12 +185,12 @@ def test_the_oldest_keras_that_the_docs_name_predicts_in_the_ordinary_way(runs, 
     install = ["install", "--no-deps", "--target", tmp_path / "site", f"keras=={oldest}.0"]
     if subprocess.run([sys.executable, "-m", "pip", *install], capture_output=True).returncode:
         pytest.skip(f"needs pip to fetch Keras {oldest}")
-    save(runs["mixed"], "keras", tmp_path)
-    np.save(tmp_path / "X.npy", raw_matrix(runs["mixed"]))
-    code = f"sys.path.insert(0, 'site')\n{snippet(runs['mixed'], 'keras')}\nprint(keras.__version__)\n"
+    save(runs["derived"], "keras", tmp_path)
+    np.save(tmp_path / "X.npy", raw_matrix(runs["derived"]))
+    code = f"sys.path.insert(0, 'site')\n{snippet(runs['derived'], 'keras')}\nprint(keras.__version__)\n"
     code += "np.save('out.npy', model.predict(np.load('X.npy'), verbose=0))"
     assert fresh_python(code, tmp_path).split()[-1] == f"{oldest}.0"
-    assert_predicts(runs["mixed"], np.load(tmp_path / "out.npy"), 1e-4)
+    assert_predicts(runs["derived"], np.load(tmp_path / "out.npy"), 1e-4)
 
 
 def test_where_terms_cancel_float64_formats_differ_only_by_the_rounding_of_their_sum():
@@ -221,7 +236,7 @@ def test_the_decimal_comma_formula_computes_in_a_german_sheet(tmp_path):
 def test_the_formula_computes_in_libreoffice(runs, tmp_path):
     book = openpyxl.Workbook()
     for name, run in runs.items():
-        sheet, frame = book.create_sheet(name), run.data.frame[run.data.features]
+        sheet, frame = book.create_sheet(name), run.data.frame[list(run.model.basis.by_name)]
         # In a file, as opposed to typed, functions newer than 2007 carry this prefix.
         formula = lr.export(run, "formula").decode().replace("IFS(", "_xlfn.IFS(")
         for row, values in enumerate([*frame.itertuples(index=False), [None] * frame.shape[1]], start=2):
@@ -247,7 +262,31 @@ def test_the_script_runs_on_its_own(runs, tmp_path, monkeypatch, csv_cells):
     shutil.unpack_archive(save(runs["mixed"], "script", tmp_path), tmp_path)
     printed = fresh_python("import runpy; runpy.run_path('train.py')", tmp_path)
     assert float(printed.split()[-1]) == pytest.approx(runs["mixed"].loss[-1], rel=1e-9)
-    assert len((tmp_path / "train.py").read_text().splitlines()) < 60
+    assert len((tmp_path / "train.py").read_text().splitlines()) < 65
+
+
+@pytest.mark.parametrize("scaling", ["decorrelate", "standardize"])
+def test_the_script_repeats_a_weighted_run_of_derived_terms(runs, scaling, tmp_path):
+    data = runs["derived"].data.but(exclude=[3, 4])
+    run = lr.train(data, lr.Settings("sgd", 0.002, 3, 16, scaling))
+    shutil.unpack_archive(save(run, "script", tmp_path), tmp_path)
+    assert_predicts(run, runpy.run_path(str(tmp_path / "train.py"))["predict"](raw_matrix(run)), 1e-5)
+    assert "without 2 rows set aside" in (tmp_path / "train.py").read_text()
+
+
+def test_another_program_can_predict_by_the_rule_in_the_json(runs):
+    stored, frame = json.loads(lr.export(runs["derived"], "json")), runs["derived"].data.frame
+    scope = vars(np) | dict(frame.items())
+    inputs = [*raw_matrix(runs["derived"]).T]
+    inputs += [eval(each["name"].replace("^", "**"), scope) for each in stored["derived"]]
+    total = stored["bias"]
+    for term in stored["terms"]:
+        factors = [term, *term.get("times", [])]
+        powers = [
+            ((inputs[each["input"]] - each["centre"]) / each["scale"]) ** each["power"] for each in factors
+        ]
+        total += term["weight"] * np.prod(powers, axis=0)
+    assert_predicts(runs["derived"], total, 1e-9)
 
 
 @pytest.mark.parametrize(("number", "name"), list(enumerate(OPTIMIZERS)))
@@ -377,4 +416,4 @@ def test_simultaneous_exports_do_not_mix_or_leave_files(runs, tmp_path, monkeypa
 
 def test_the_drawn_graph_has_the_real_operations_and_no_user_text(runs):
     dot = graph_as_dot(runs["mixed"].model)
-    assert '"powers" -> "weighted"' in dot and "size" not in dot.replace("fontsize", "")
+    assert '"pow" -> "weighted"' in dot and "size" not in dot.replace("fontsize", "")

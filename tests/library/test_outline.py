@@ -8,8 +8,9 @@ import pytest
 
 import linreg_core as lr
 from linreg_core.experiment import links
-from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.outline import match
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Absent, Upload
 from tests.library.test_sharing import inside
 

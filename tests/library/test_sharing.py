@@ -15,8 +15,9 @@ from linreg_core.data.generator import Recipe
 from linreg_core.data.samples import SAMPLES
 from linreg_core.experiment import links
 from linreg_core.experiment.document import omissions, open_experiment, save_experiment
-from linreg_core.experiment.experiment import Experiment, Racer, Selection, View
+from linreg_core.experiment.experiment import Experiment, Racer, View
 from linreg_core.experiment.lessons import LESSONS
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Absent, Points, Upload, as_points, numbered_frame
 
 STORED = Path(__file__).parents[1] / "stored"

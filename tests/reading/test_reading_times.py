@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import linreg_core as lr
-from linreg_core.analysis.evaluation import _readings
 from linreg_core.analysis.prediction import predict_table, with_dates
-from linreg_core.data.features import as_numbers, kind_of
+from linreg_core.analysis.readings import readings
+from linreg_core.data.column import as_numbers, kind_of
 from linreg_core.data.reading.values.times import as_times
 from linreg_core.formats.shared.files import metadata
 
@@ -28,7 +28,7 @@ def test_a_time_target_is_predicted_in_seconds_and_written_as_a_time():
     assert target.kind == "time" and "seconds" in model.basis.notes[0]
     np.testing.assert_allclose(model.predict(new), [86.5, np.nan])
     assert with_dates(predict_table(model, new), target)["prediction"].fillna("").tolist() == ["1:26.5", ""]
-    assert _readings(model, [0, 1])[1] == "One unit more of lap goes with time being 1.5 seconds more."
+    assert readings(model, [0, 1])[1] == "One unit more of lap goes with time being 1.5 seconds more."
     assert "a time is seconds" in json.loads(metadata(model))["encoding"]
 
 
@@ -53,7 +53,7 @@ def test_seconds_and_times_are_inverses():
     seconds = np.array([-1.5, 0, 83.123456, 1e6, np.nan])
     times = pd.Series(as_times(seconds))
     np.testing.assert_array_equal(as_numbers(times, kind_of(times)), seconds)
-    assert fit(COOLING, "temp", "time").basis.features[0].times(seconds[[0, 3, 4]]) == [
+    assert fit(COOLING, "temp", "time").basis.columns[0].times(seconds[[0, 3, 4]]) == [
         "-0:00:01.5",
         "277:46:40",
         None,

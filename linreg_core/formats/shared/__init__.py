@@ -1,1 +1,1 @@
-"""What several formats need: the TensorFlow graph, plain layers, precision checks, zip and CSV."""
+"""What several formats need: the TensorFlow graph, precision checks, zip and CSV."""

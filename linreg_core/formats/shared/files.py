@@ -28,6 +28,7 @@ def metadata(model: Model) -> str:
                 "Raw values. A category is 0 or 1 in each of its columns; a date is days since 1970-01-01; "
                 "a time is seconds."
             ),
+            **({"fitted": model.origin["fitted"]} if "fitted" in model.origin else {}),
         }
     )
 

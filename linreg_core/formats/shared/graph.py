@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 
-from linreg_core.common.arrays import Array
 from linreg_core.common.lazy_tensorflow import tf
-from linreg_core.model.expression import Sign, translate
+from linreg_core.model.expression import translate
 from linreg_core.model.model import Model
 
-# For each sign: the operation, what its result is called, and what its constant is called.
-_STEPS = {
-    "-": ("subtract", "centred", "centre"),
-    "/": ("divide", "scaled", "scale"),
-    "^": ("pow", "powers", "power"),
-}
+# TensorFlow's names for the signs. Its functions have the same names as ours.
+_OPERATIONS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "^": "pow"}
 
 
 def predict_function(model: Model, dtype: type = np.float64) -> Any:
@@ -26,19 +21,21 @@ def predict_function(model: Model, dtype: type = np.float64) -> Any:
     def constant(values: Any, name: str) -> tf.Tensor:
         return tf.constant(np.asarray(values, dtype), name=name)
 
-    def operation(sign: Sign, left: tf.Tensor, numbers: Array) -> tf.Tensor:
-        function, result, operand = _STEPS[sign]
-        return getattr(tf, function)(left, constant(numbers, operand), name=result)
+    def operation(step: str, *operands: tf.Tensor) -> tf.Tensor:
+        name = _OPERATIONS.get(step, step)
+        return getattr(tf.math, name)(*operands, name=name)
 
     def predict(inputs: tf.Tensor) -> tf.Tensor:
         def columns(positions: tuple[int, ...]) -> tf.Tensor:
             if positions == tuple(range(expression.input_count)):
                 return inputs
-            return tf.gather(inputs, tf.constant(positions, name="source"), axis=1, name="repeated")
+            return tf.gather(inputs, tf.constant(positions, name="source"), axis=1, name="columns")
 
         sums = [
             tf.matmul(
-                translate(stack, columns, operation), constant(weights[:, None], "weights"), name="weighted"
+                translate(stack, columns, partial(constant, name="constant"), operation),
+                constant(weights[:, None], "weights"),
+                name="weighted",
             )
             for stack, weights in expression.parts
         ]

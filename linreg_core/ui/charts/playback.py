@@ -8,21 +8,20 @@ import numpy as np
 from linreg_core.common.arrays import Array
 from linreg_core.common.declared import declarations
 from linreg_core.common.words import number_text
-from linreg_core.data.dataset import Dataset
 from linreg_core.experiment.experiment import View
 from linreg_core.model.equation import Equation
 from linreg_core.training.exact import ExactFit
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
 from linreg_core.training.run import Run
-from linreg_core.ui.charts.scene import column_names, padded
+from linreg_core.ui.charts.marks import padded, shortened
 
 _MAX_NUMBERS = 90_000  # a history larger than this is sent with some epochs left out
 _SECONDS = 4.0
 _VIEW_CONTROLS = {
     name: {"label": each.label, "help": each.help, "choices": each.choices}
     for name, each in declarations(View).items()
-    if name != "hidden"
+    if name not in ("hidden", "confidence")
 }
 _COORDINATES = {"decorrelate": "decorrelated", "standardize": "standardized", "none": "unscaled"}
 
@@ -41,7 +40,7 @@ def single(run: Run, scene: dict[str, Any], view: View) -> dict[str, Any]:
         "spreads": problem.factor.term_spreads,
         "variance": factor.variance(),
         "testVariance": factor.variance(held_out=True) if run.data.test and np.ptp(run.data.test.y) else None,
-        "names": _short(problem.data, problem.coordinates.names),
+        "names": shortened(problem.data, problem.coordinates.names),
         "weights": run.weights[epochs] if with_weights else None,
         "objective": run.objective[epochs] if run.settings.penalised else None,
     }
@@ -84,9 +83,9 @@ def _shared(
         tracks.append({"label": label, "loss": run.loss[own], "testLoss": test_loss, "path": paths[-1]})
     steady = [run.outcome.status != "diverged" for run in runs]
     writing = {
-        "target": column_names(first.data)[first.data.target],
+        "target": shortened(first.data, [first.basis.target.name])[0],
         "hasIntercept": equation.basis.intercept,
-        "labels": _short(first.data, equation.labels),
+        "labels": shortened(first.data, equation.labels),
         "reach": equation.reach,
     }
     return {
@@ -156,9 +155,11 @@ def _loss_axis(runs: list[Run], steady: list[bool]) -> dict[str, Any]:
 
 def _with_start_in_view(scene: dict[str, Any], run: Run) -> dict[str, Any]:
     """Widen the axis of the predictions for the starting line, by at most the data's own range."""
-    name = "yAxis" if "grid" in scene else "xAxis"
+    name = "yAxis" if scene["curves"] else "xAxis"
     low, high = scene[name]["range"]
-    start = np.quantile(scene["terms"] @ run.problem.coordinates.parameters(run.weights[0]), [0.1, 0.9])
+    start = np.nanquantile(scene["terms"] @ run.problem.coordinates.parameters(run.weights[0]), [0.1, 0.9])
+    if scene["wayBack"] is not None:
+        start = np.sort(np.interp(start, *scene["wayBack"]))
     lowest, highest = np.clip(start, 2 * low - high, 2 * high - low)
     return scene | {name: scene[name] | {"range": padded(min(low, lowest), max(high, highest), 0.02)}}
 
@@ -208,7 +209,7 @@ def _landscape(
     names = [
         f"weight of {name}" if penalised else name
         for name, penalised in zip(
-            _short(problem.data, problem.coordinates.names), problem.coordinates.is_penalised, strict=True
+            shortened(problem.data, problem.coordinates.names), problem.coordinates.is_penalised, strict=True
         )
     ]
     # The equation is linear in the weights, so three points give it everywhere on the slice.
@@ -235,12 +236,3 @@ def _landscape(
     )
     curves = problem.objective.contours(axes, np.maximum(gaps, 1e-300), float((high - low).max()))
     return landscape | {"curves": list(curves), "optimum": optimum.tolist()}
-
-
-def _short(data: Dataset, terms: list[str]) -> list[str]:
-    """The terms with each long heading as the axes write it."""
-    short = column_names(data)
-    for name in sorted(data.features, key=len, reverse=True):
-        if short[name] != name:
-            terms = [term.replace(name, short[name]) for term in terms]
-    return terms

@@ -10,24 +10,26 @@ from linreg_core.model.model import line_through
 from linreg_core.training.run import Run
 from linreg_core.ui.charts import playback
 from linreg_core.ui.charts.scene import scene_of
-from linreg_core.ui.server.capacity import Effort
+from linreg_core.ui.panels.shared.aside import take_clicks
 from linreg_core.ui.server.jobs import Watch
-from linreg_core.ui.state.results import current_data, current_job, current_race, shared
+from linreg_core.ui.state.results import current_job, current_picture, current_race, shared
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import mount, pack
 
 
-def _current_scene() -> dict[str, Any]:
-    experiment, data = workspace().experiment, current_data()
-    intercept, source = experiment.settings.intercept, experiment.selection.source
-    effort = Effort("Choosing the points to draw", 32 * len(data.all_rows))
-    return shared("scene", (data, intercept), lambda: scene_of(data, intercept, source), effort)
-
-
 def show_run(watch: Watch) -> None:
-    view, scene = workspace().experiment.view, _current_scene()
+    experiment, picture = workspace().experiment, current_picture()
+    view, scene = experiment.view, shared("scene", picture, lambda: scene_of(picture, experiment.selection))
     payload = _packed(watch, view, lambda runs: playback.single(runs[0], scene, view))
-    mount("player", payload, view=_change_view, start=_start_at_click, line=_fit_by_hand, resume=_resume)
+    mount(
+        "player",
+        payload,
+        view=_change_view,
+        start=_start_at_click,
+        line=_fit_by_hand,
+        resume=_resume,
+        aside=take_clicks,
+    )
 
 
 def show_race(watch: Watch, label: Callable[[list[Run]], list[str]]) -> None:

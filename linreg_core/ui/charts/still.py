@@ -7,23 +7,32 @@ import pandas as pd
 import scipy
 
 from linreg_core.analysis.evaluation import Evaluation
+from linreg_core.analysis.summary import values_for
 from linreg_core.common.arrays import Array
-from linreg_core.data.dataset import Dataset
-from linreg_core.experiment.sources import Source
+from linreg_core.common.words import percent
+from linreg_core.data.column import Column
+from linreg_core.data.dataset import HELD_OUT, TRAINING, Dataset
+from linreg_core.experiment.selection import Selection
+from linreg_core.model.arithmetic import Tree, readable
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import Run
-from linreg_core.ui.charts.scene import (
+from linreg_core.ui.charts.marks import (
+    MAX_GROUPS,
+    Chart,
     axis,
-    curve_feature,
-    grid_along,
+    chart,
+    cloud,
+    drawn_rows,
+    group_colours,
     padded,
+    series,
+    span_of,
     thin,
     thinning_note,
-    true_line,
 )
+from linreg_core.ui.charts.picture import Picture
+from linreg_core.ui.charts.scene import zoom_key
 from linreg_core.ui.widgets.components import pack
-
-Chart = dict[str, Any]
 
 _MAX_POINTS = 3_000
 
@@ -32,39 +41,63 @@ def packed(*charts: Chart) -> bytes:
     return pack({"kind": "still", "charts": charts})
 
 
-def scatter(data: Dataset, source: Source) -> Chart:
-    """The target against the first feature."""
-    feature, rows = data.basis.features[0], data.all_rows
-    x = rows.values[0]
-    across = axis(data, feature, x.min(), x.max())
-    if feature.kind == "category":
-        across |= {"ticks": feature.levels, "range": [-0.5, len(feature.levels) - 0.5]}
-        x = x + np.random.default_rng(0).uniform(-0.25, 0.25, len(x))
-    chart = _points(
-        "scatter",
-        "",
-        x,
-        rows.y,
-        data.labels(rows),
-        across,
-        axis(data, data.basis.target, rows.y.min(), rows.y.max()),
-    )
-    grid = grid_along(across, 100)
-    if (truth := true_line(source, data, grid)) is not None:
-        label = "true line" + ", other features at 0" * (len(data.basis.features) > 1)
-        chart["series"].append(_series(grid, truth, "truth", "dot", label))
-    return chart
+def fitted(picture: Picture, selection: Selection) -> Chart:
+    """The least-squares curve over the points."""
+    lines = [*picture.references(selection.source), *picture.curves(picture.exact, "solid", "least squares")]
+    key = zoom_key(selection, picture.across, bool(picture.undone))
+    return picture.chart("scatter") | {"series": lines, "key": key}
 
 
-def diagnostics(evaluation: Evaluation) -> list[Chart]:
-    data, residuals, influence = evaluation.run.data, evaluation.residuals, evaluation.influence
-    labels, fitted = data.labels(data.train), data.train.y - residuals
-    across = axis(data, data.basis.target, fitted.min(), fitted.max(), "fitted")
-    unit = data.basis.target.unit
-    up = _axis(f"residual in {unit}s" if unit else "residual", residuals)
-    against_fit = _points("residuals", "Residuals", fitted, residuals, labels, across, up)
-    against_fit["series"].append(_series(np.array(across["range"]), np.zeros(2), "ink", "dash"))
+def pair(data: Dataset, across: Tree, up: Tree) -> Chart:
+    """Any feature or the target against another, coloured by the first category."""
+    rows = data.complete
+    x, y = (values_for(data, rows, tree) for tree in (across, up))
+    shown = drawn_rows(data, _MAX_POINTS, x, y)
+    jitter = np.random.default_rng(0).uniform(-0.25, 0.25, (2, len(shown)))
+    axes, places = [], []
+    for tree, values, nudges in zip((across, up), (x[shown], y[shown]), jitter, strict=True):
+        column = data.basis.by_name.get(tree) or data.columns.get(tree) if isinstance(tree, str) else None
+        axes.append(axis(data, column or Column(readable(tree), "number"), values))
+        if column and column.levels:
+            axes[-1] |= {"ticks": column.levels, "range": [-0.5, len(column.levels) - 0.5]}
+        places.append(values + nudges if column and column.levels else values)
+    points = cloud(data, shown, places[1]) | {"x": places[0]}
+    if up == data.target_tree and data.sigma is not None and rows.weights is not None:
+        points["errors"] = np.nan_to_num(rows.weights[shown] ** -0.5, posinf=0)
+    for column, codes in zip(data.basis.columns, rows.values, strict=True):
+        if (
+            0 < len(column.levels) <= MAX_GROUPS
+            and "groups" not in points
+            and column.name not in (across, up)
+        ):
+            points |= group_colours(data, column, codes[shown])
+    return chart("scatter", "", axes[0], axes[1], points, thinning_note(len(shown), len(rows)))
 
+
+def diagnostics(evaluation: Evaluation, key: str) -> list[Chart]:
+    """`key` keeps their zoom. Rows that are set aside stay in the first, so that they can be brought back."""
+    data, influence, target = evaluation.run.data, evaluation.influence, evaluation.run.model.basis.target
+    rows, training = data.complete, np.flatnonzero(data.parts == TRAINING)
+    is_whole = len(training) == len(rows)
+    fitted = rows.y - evaluation.residuals if is_whole else evaluation.run.model.predict_values(rows.values)
+    with np.errstate(all="ignore"):
+        errors = np.where(data.parts == HELD_OUT, np.nan, rows.weighted(rows.y - fitted))
+    name = f"residual in {target.unit}s" if target.unit else "residual"
+    name = "residual / σ" if data.sigma else "weighted residual" if data.weights else name
+    across = axis(data, target, fitted[~np.isnan(errors)], "fitted")
+    shown = drawn_rows(data, _MAX_POINTS, np.where(np.isnan(errors), np.nan, fitted), errors)
+    shown = shown[~np.isnan(errors[shown])]
+    points = cloud(data, shown, errors[shown]) | {"x": fitted[shown]}
+    note = thinning_note(len(shown), int(np.isfinite(errors).sum()))
+    against_fit = chart("residuals", "Residuals", across, _axis(name, errors), points, note)
+    against_fit["series"] = [series(np.array(across["range"]), np.zeros(2), "ink", "dash")]
+
+    def of_training(name: str, title: str, shown: np.ndarray, *sides: tuple[str, Array]) -> Chart:
+        points = cloud(data, training[shown], sides[1][1]) | {"x": sides[0][1]}
+        note = thinning_note(len(shown), len(training))
+        return chart(name, title, _axis(*sides[0]), _axis(*sides[1]), points, note)
+
+    residuals = errors[training]
     shown = thin(_MAX_POINTS, residuals)
     ranks = (
         np.searchsorted(np.sort(residuals), residuals[shown])
@@ -73,60 +106,46 @@ def diagnostics(evaluation: Evaluation) -> list[Chart]:
     )
     expected = scipy.special.ndtri((ranks + 0.5) / len(residuals))
     scaled = (residuals[shown] - residuals.mean()) / (residuals.std() or 1)
-    normal = _points(
-        "qq",
-        "Q-Q plot",
-        expected,
-        scaled,
-        labels[shown],
-        _axis("normal quantile", expected),
-        _axis("standardized residual", scaled),
+    normal = of_training(
+        "qq", "Q-Q plot", shown, ("normal quantile", expected), ("standardized residual", scaled)
     )
-    normal["series"].append(_series(np.array([-7.0, 7]), np.array([-7.0, 7]), "ink", "dash", "normal errors"))
-    normal["note"] = thinning_note(len(shown), len(residuals))
+    normal["series"] = [series(np.array([-7.0, 7]), np.array([-7.0, 7]), "ink", "dash", "normal errors")]
 
     leverage, cooks = influence.leverage, np.nan_to_num(influence.cooks_distance, posinf=0)
-    pull = _points(
-        "influence",
-        "Influence on least squares",
-        leverage,
-        cooks,
-        labels,
-        _axis("leverage", leverage),
-        _axis("Cook's distance", cooks),
-    )
+    shown = thin(_MAX_POINTS, leverage, cooks)
+    sides = ("leverage", leverage[shown]), ("Cook's distance", cooks[shown])
+    pull = of_training("influence", "Influence on least squares", shown, *sides)
     if np.isnan(influence.cooks_distance).any():
         pull["note"] += " Where Cook's distance is undefined, as at leverage 1, it is drawn at 0."
-    return [against_fit, normal, pull]
+    return [each | {"key": key} for each in (against_fit, normal, pull)]
 
 
-def bands(evaluation: Evaluation) -> Chart | None:
-    data = evaluation.run.data
-    feature = curve_feature(data)
-    if feature is None or not evaluation.is_least_squares or not evaluation.inference.degrees_of_freedom:
+def bands(evaluation: Evaluation, picture: Picture, level: float) -> Chart | None:
+    inference = evaluation.inference
+    if picture.along is None or not evaluation.is_least_squares or not inference.degrees_of_freedom:
         return None
-    across = axis(data, feature, feature.low, feature.high)
-    grid = grid_along(across, 150)
-    curve = evaluation.run.model.predict_values([grid])
-    middle = evaluation.inference.model.predict_values([grid])
-    inner, outer = evaluation.inference.margins([grid])
-    seen = (grid >= feature.low) & (grid <= feature.high)
-    heights = np.concatenate(
-        [(middle - outer)[seen], (middle + outer)[seen], [data.train.y.min(), data.train.y.max()]]
-    )
-    up = axis(data, data.basis.target, heights.min(), heights.max())
-    chart = _points(
-        "bands", "95% bands", data.train.values[0], data.train.y, data.labels(data.train), across, up
-    )
-    outline = np.concatenate([grid, grid[::-1]])
-    chart["series"] += [
-        _series(outline, np.concatenate([middle - margin, (middle + margin)[::-1]]), role, "band", label)
-        for margin, role, label in (
-            (outer, "outer", "prediction (one new row)"),
-            (inner, "inner", "confidence (the mean)"),
-        )
-    ] + [_series(grid, curve, "model", "solid", "model")]
-    return chart
+    described = picture.chart("bands", f"{percent(level)} bands")
+    lines, reach = list[Chart](), [np.array(described["yAxis"]["range"])]
+    # With weights, a new row's interval depends on its own weight. With groups, those bands would overlap.
+    has_outer = picture.by is None and evaluation.run.data.train.weights is None
+    for path in picture.paths(is_curved=True):
+        middle, margins = inference.model.predict_values(path.values), inference.margins(path.values, level)
+        kinds = [("inner", "confidence (the mean)"), *[("outer", "prediction (one new row)")] * has_outer]
+        for margin, (role, label) in zip(margins, kinds, strict=False):
+            outline = picture.on_y_axis(np.concatenate([middle - margin, (middle + margin)[::-1]]))
+            x = np.concatenate([path.x, path.x[::-1]])
+            lines.append(
+                series(x, outline, "grid" if picture.by else role, "band", label * (len(lines) < len(kinds)))
+            )
+            if not picture.undone:  # which can reach without bound
+                reach.append(
+                    outline[(x >= described["cloud"]["x"].min()) & (x <= described["cloud"]["x"].max())]
+                )
+    low, high = span_of(np.concatenate(reach))
+    for line in lines:
+        line["y"] = np.clip(line["y"], low - 50 * (high - low), high + 50 * (high - low))
+    lines += [*picture.references(), *picture.curves(evaluation.run.model, "solid", "model")]
+    return described | {"series": lines, "yAxis": described["yAxis"] | {"range": [low, high]}}
 
 
 def sweep(results: pd.DataFrame, run: Run) -> Chart:
@@ -136,17 +155,17 @@ def sweep(results: pd.DataFrame, run: Run) -> Chart:
     top = np.log10(4 * start_loss)
     bottom = np.log10(max(losses.min() if len(losses) else 0, 1e-14 * start_loss))
     bottom = min(bottom, top - 1)
-    series: list[dict[str, Any]] = []
+    lines: list[dict[str, Any]] = []
     for number, (name, runs) in enumerate(results.groupby("optimizer", sort=False)):
         rates, role, label = runs.learning_rate.to_numpy(), f"run{number % 7}", OPTIMIZERS[name].label
-        curve = _series(rates, runs.loss.to_numpy(), role, "solid" if number < 7 else "dot", label)
-        lane = 10 ** (top + (top - bottom) * 0.045 * sum(each["shape"] == "cross" for each in series))
-        series.append(curve | {"name": label})
+        curve = series(rates, runs.loss.to_numpy(), role, "solid" if number < 7 else "dot", label)
+        lane = 10 ** (top + (top - bottom) * 0.045 * sum(each["shape"] == "cross" for each in lines))
+        lines.append(curve | {"name": label})
         if runs.diverged.any():
             blown = rates[runs.diverged.to_numpy()]
-            series.append(_series(blown, np.full(len(blown), lane), role, "cross") | {"name": label})
-    lanes = sum(each["shape"] == "cross" for each in series)
-    series.append(_series(np.empty(0), np.empty(0), "ink", "cross", "diverges"))
+            lines.append(series(blown, np.full(len(blown), lane), role, "cross") | {"name": label})
+    lanes = sum(each["shape"] == "cross" for each in lines)
+    lines.append(series(np.empty(0), np.empty(0), "ink", "cross", "diverges"))
     across = {
         "title": "learning rate",
         "log": True,
@@ -157,35 +176,8 @@ def sweep(results: pd.DataFrame, run: Run) -> Chart:
         "log": True,
         "range": padded(bottom, top + (top - bottom) * 0.045 * lanes, 0.03),
     }
-    return {
-        "name": "sweep",
-        "title": "",
-        "xAxis": across,
-        "yAxis": up,
-        "series": series,
-        "note": "",
-        "hover": True,
-    }
+    return chart("sweep", "", across, up, None) | {"series": lines, "hover": True}
 
 
-def _axis(title: str, values: Array) -> dict[str, Any]:
-    return {"title": title, "range": padded(values.min(), values.max())}
-
-
-def _series(x: Array, y: Array, role: str, shape: str, label: str = "") -> dict[str, Any]:
-    return {"x": x, "y": y, "role": role, "shape": shape, "label": label}
-
-
-def _points(
-    name: str, title: str, x: Array, y: Array, row_labels: pd.Index, across: Chart, up: Chart
-) -> Chart:
-    shown = thin(_MAX_POINTS, x, y)
-    series = _series(x[shown], y[shown], "points", "points") | {"rowLabels": row_labels[shown].to_numpy()}
-    return {
-        "name": name,
-        "title": title,
-        "xAxis": across,
-        "yAxis": up,
-        "series": [series],
-        "note": thinning_note(len(shown), len(x)),
-    }
+def _axis(title: str, values: Array) -> Chart:
+    return {"title": title, "range": span_of(values)}

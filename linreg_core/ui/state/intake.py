@@ -5,11 +5,12 @@ from functools import partial
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_UNPACKED_BYTES
+from linreg_core.experiment.anonymous import recognised
 from linreg_core.experiment.corrections import Overrides, Reader, Refused, read_what_applies
 from linreg_core.experiment.document import open_experiment
-from linreg_core.experiment.experiment import Selection
 from linreg_core.experiment.history import Work
 from linreg_core.experiment.outline import match
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Absent, Upload
 from linreg_core.ui.server.capacity import BUDGET, Effort
 from linreg_core.ui.state.memo import in_turn
@@ -18,6 +19,7 @@ from linreg_core.ui.state.workspace import workspace
 _PACKED_STARTS = (b"PK", b"\x1f\x8b", b"PAR1")  # zip, which a workbook is too; gzip; Parquet
 _UNPACKING = 20  # such a file is about this many times smaller than its cells
 _START_LEFT_OUT = "The start that was set by hand is left out, so training starts from a random line."
+_ROWS_LEFT_OUT = "Rows set aside and chosen baselines belong to that data, so they are not applied."
 _CODES_LEFT_OUT = 'Links leave out codes for missing values: set any again under "Read it differently".'
 
 
@@ -103,10 +105,8 @@ def _supply(waiting: Work, absent: Absent, read: Reader) -> None:
     """Use a file for the data that a link or a reload left out, and say so if it is not the same."""
     space, earlier = workspace(), waiting.experiment.selection
     upload, columns, is_same = match(absent, read)
-    if columns:
-        selection = replace(earlier, source=upload, target=columns[0], features=tuple(columns[1:]))
-    else:
-        selection = Selection.of(upload)
+    model = absent.outline.model if absent.outline else None
+    selection = recognised(model, earlier, upload, columns, is_same) if columns else Selection.of(upload)
     if is_same:
         space.open(waiting)
         space.experiment = replace(waiting.experiment, selection=selection)
@@ -121,6 +121,8 @@ def _supply(waiting: Work, absent: Absent, read: Reader) -> None:
     caution = f"{doubt}, so the model may differ too. Check on Data that the target and features are right."
     if absent.outline and any(reading.get("has_codes") for reading in absent.outline.column_readings):
         caution += f" {_CODES_LEFT_OUT}"
+    if model and model.keys() & {"aside", "baselines"}:
+        caution += f" {_ROWS_LEFT_OUT}"
     caution += f" {_START_LEFT_OUT}" * (
         absent.start_left_out or not isinstance(waiting.experiment.settings.start, str)
     )

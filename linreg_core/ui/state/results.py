@@ -11,6 +11,7 @@ from linreg_core.data.dataset import Dataset
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.sources import Absent, numbered_frame
 from linreg_core.training.factor import factor_of
+from linreg_core.ui.charts.picture import Picture
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.server.jobs import Job, Watch
 from linreg_core.ui.state.workspace import workspace
@@ -72,3 +73,11 @@ def current_race() -> Watch:
 def _watch(name: str, key: Hashable, start: Callable[[], Job]) -> Watch:
     job = shared(name, key, start)
     return remember(f"{name} watch", job, lambda: Watch(job))
+
+
+def current_picture() -> Picture:
+    experiment, data = workspace().experiment, current_data()
+    key = (data, experiment.settings.intercept, experiment.view.transformed)
+    return shared(
+        "picture", key, lambda: Picture(*key), Effort("Choosing the points to draw", 32 * len(data.complete))
+    )

@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from linreg_core.experiment.corrections import Refused
-from linreg_core.experiment.experiment import Experiment, Selection
+from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.history import History, Work
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points
 from linreg_core.ui.state.memo import Memo
 from linreg_core.ui.state.visitor import own

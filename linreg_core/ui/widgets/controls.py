@@ -1,8 +1,9 @@
 """Widgets that mirror the experiment, built from its declared settings."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -10,6 +11,8 @@ from linreg_core.common.declared import declarations
 from linreg_core.common.words import number_text
 from linreg_core.ui.server import internals
 from linreg_core.ui.state.screen import attempt, screen
+
+T = TypeVar("T")
 
 
 @dataclass
@@ -64,6 +67,14 @@ def apply_changes() -> None:
 def forget_undrawn() -> None:
     """A widget that has left the screen cannot be touched, whatever Streamlit still holds under its key."""
     screen().bindings = {key: binding for key, binding in screen().bindings.items() if binding.is_drawn}
+
+
+def choose(label: str, key: str, choices: Mapping[str, T], **options: Any) -> T:
+    """A menu for what to look at or work on, which is no part of the experiment. `choices` are by label."""
+    chosen = screen().choices
+    shown = chosen[key] if chosen.get(key) in choices else next(iter(choices))
+    bound(st.selectbox, label, key, shown, partial(chosen.__setitem__, key), options=list(choices), **options)
+    return choices[shown]
 
 
 def button(label: str, action: Callable[..., object], *arguments: Any, **options: Any) -> bool:

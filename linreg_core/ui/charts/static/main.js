@@ -5,6 +5,7 @@ import { Download } from "./components/download.js";
 import { Editor } from "./components/editor.js";
 import { Keeper, expectRestoring } from "./components/keeper.js";
 import { Player } from "./components/player.js";
+import { Rows } from "./components/rows.js";
 import { StillCharts } from "./components/still.js";
 import { element } from "./platform/elements.js";
 import { keepOneHistoryEntryPerPage, sendTypingBeforeLeaving } from "./platform/internals.js";
@@ -28,6 +29,7 @@ const COMPONENTS = {
   player: Player,
   editor: Editor,
   still: StillCharts,
+  rows: Rows,
   copy: CopyButton,
   download: Download,
   keeper: Keeper,

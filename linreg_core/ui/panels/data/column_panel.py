@@ -1,126 +1,91 @@
-"""The Data page's right side: choosing columns and looking at them."""
+"""The Data page's right side: the model being built, and a picture of it."""
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from linreg_core.common.errors import InputError
-from linreg_core.common.words import SHORT_NAME_LENGTH, short_names
-from linreg_core.data.features import with_times_as_text
-from linreg_core.data.overview import describe_columns
+from linreg_core.data.dataset import Dataset
 from linreg_core.experiment.sources import Points, Upload, can_edit, title_of
+from linreg_core.training.exact import least_squares
 from linreg_core.training.factor import factor_of
-from linreg_core.ui.charts import still
-from linreg_core.ui.panels.data import drawing, file_panel, paste_box
+from linreg_core.ui.panels.data import (
+    drawing,
+    file_panel,
+    model_panel,
+    paste_box,
+    picture_panel,
+    rows_panel,
+    terms_panel,
+)
 from linreg_core.ui.panels.shared import uploads
+from linreg_core.ui.panels.shared.aside import show_aside
 from linreg_core.ui.server import navigation
-from linreg_core.ui.server.capacity import Effort
-from linreg_core.ui.state.results import current_data, current_frame, shared
+from linreg_core.ui.state.results import current_data, current_frame
 from linreg_core.ui.state.workspace import workspace
-from linreg_core.ui.widgets.components import mount
-from linreg_core.ui.widgets.controls import bound, button
-from linreg_core.ui.widgets.text import plain, show_notes, show_table
+from linreg_core.ui.widgets.controls import button
+from linreg_core.ui.widgets.text import plain, show_equation, show_notes
 
-_PREVIEW_ROWS = 200
-_CHARACTER_WIDTH = 7  # pixels
-_DESCRIBING_SECONDS_A_CELL = 1e-7
+_TOOLS = {
+    "Transform": terms_panel.show_transforms,
+    "Terms": terms_panel.show_options,
+    "Weights": model_panel.show_weights,
+    "Rows": rows_panel.show_rows,
+}
 
 
 def show_data() -> None:
-    space = workspace()
-    selection, frame = space.experiment.selection, current_frame()
-    source = selection.source
+    source, frame = workspace().experiment.selection.source, current_frame()
     with st.container(horizontal=True, vertical_alignment="bottom", key="columns"):
         if isinstance(source, Points):
             st.markdown(f"**{plain(title_of(source))}**", width="stretch")
         else:
-            _choose_columns(frame)
+            model_panel.show_pickers(frame)
         is_pressed = st.button("Train on this data", type="primary", icon=":material/play_arrow:")
-        if is_pressed and not paste_box.shows_refusal():
+        if is_pressed and not (paste_box.shows_refusal() or model_panel.shows_mistake()):
             st.switch_page(navigation.page("train"))
     file_panel.show_corrections()
     if isinstance(source, Points):
         drawing.show_canvas(source)
+        show_aside(None)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            model_panel.show_pickers(frame)
+        _show_tools(frame)
         return
+    _show_tools(frame)
     with st.container(key="scatter_place"):
         if not (isinstance(source, Upload) and uploads.ask_questions(source)):
-            _show_scatter()
-    _show_tables(frame)
+            _show_model()
 
 
-def _choose_columns(frame: pd.DataFrame) -> None:
-    space = workspace()
-    selection, names = space.experiment.selection, list(frame.columns)
-    target = selection.target if selection.target in names else None
-    short = short_names(names)
-    bound(
-        st.selectbox,
-        "Target",
-        "target",
-        target,
-        _set_target,
-        options=names,
-        format_func=short.get,
-        width=max(240, 60 + _CHARACTER_WIDTH * min(max(map(len, names)), SHORT_NAME_LENGTH)),
-        help="The column to predict.",
-    )
-    bound(
-        st.multiselect,
-        "Features",
-        "features",
-        [name for name in selection.features if name in names and name != target],
-        lambda chosen: space.change_selection(features=tuple(chosen)),
-        options=[name for name in names if name != target],
-        format_func=short.get,
-        help="The columns to predict it from.",
-    )
+def _show_tools(frame: pd.DataFrame) -> None:
+    with st.container(key="mistake"):  # always there, so that what follows keeps its place
+        model_panel.show_mistake(frame)
+    for tab, show in zip(st.tabs(list(_TOOLS), key="tools", on_change="rerun"), _TOOLS.values(), strict=True):
+        if tab.open:
+            with tab, st.container(horizontal=True):
+                show(frame)
 
 
-def _set_target(target: str) -> None:
-    selection = workspace().experiment.selection
-    # Choosing the only feature as the target swaps the two.
-    features = tuple(name for name in selection.features if name != target) or (selection.target,)
-    workspace().change_selection(target=target, features=features)
-
-
-def _show_scatter() -> None:
-    space = workspace()
+def _show_model() -> None:
     try:
         data = current_data()
     except InputError as error:
         st.error(plain(error), icon=":material/error:")
+        show_aside(None)
         return
-    source = space.experiment.selection.source
-    effort = Effort("Choosing the points to draw", 32 * len(data.all_rows))
-    mount("scatter", shared("scatter", data, lambda: still.packed(still.scatter(data, source)), effort))
+    intercept = workspace().experiment.settings.intercept
+    with st.container(horizontal=True, vertical_alignment="center", key="equation"):
+        show_equation(least_squares(data, intercept), style="large")
+        picture_panel.show_choices()
+    picture_panel.show_picture(data)
+    show_aside(data)
+    _show_notes(data, intercept)
+
+
+def _show_notes(data: Dataset, intercept: bool) -> None:
     with st.container(horizontal=True, horizontal_alignment="right"):
-        show_notes([*data.notes, *factor_of(data, space.experiment.settings.intercept).notes])
+        notes = [note for note in data.notes if note != data.aside_note]
+        hint = "The equation is the least-squares fit. Click a point or a row to set it aside."
+        show_notes([*notes, *factor_of(data, intercept).notes, hint])
         if can_edit(data):
             button("Edit these points", drawing.open_for_editing, type="tertiary", icon=":material/edit:")
-
-
-def _show_tables(frame: pd.DataFrame) -> None:
-    space = workspace()
-    selection = space.experiment.selection
-    summary, preview = st.columns(2)
-    if selection.target in frame:
-        effort = Effort("Describing the columns", seconds=_DESCRIBING_SECONDS_A_CELL * frame.size)
-        described = shared("columns", (selection.source, selection.target), lambda: _described(frame), effort)
-        with summary:
-            show_table(described, "short")
-    preview.dataframe(
-        with_times_as_text(frame[:_PREVIEW_ROWS]), placeholder="", height=38 + 35 * min(len(frame), 8)
-    )
-    if len(frame) > _PREVIEW_ROWS:
-        preview.caption(f"The first {_PREVIEW_ROWS} of {len(frame):,} rows.")
-
-
-def _described(frame: pd.DataFrame) -> pd.DataFrame:
-    selection = workspace().experiment.selection
-    described = describe_columns(frame, selection.target)
-    if isinstance(selection.source, Upload):
-        described.loc[list(selection.source.table.questions), ["type", "correlation"]] = "ambiguous", np.nan
-        if selection.target in selection.source.table.questions:
-            described["correlation"] = np.nan
-    correlation = ["" if np.isnan(value) else f"{value:.2f}" for value in described.correlation]
-    return described.assign(correlation=correlation).set_axis(["Type", "Missing", "Correlation"], axis=1)

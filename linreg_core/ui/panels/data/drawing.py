@@ -11,12 +11,15 @@ import streamlit as st
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_DRAWN_POINTS
 from linreg_core.common.words import count, number_text
-from linreg_core.data.features import with_times_as_text
-from linreg_core.experiment.experiment import Selection
+from linreg_core.data.column import with_times_as_text
+from linreg_core.data.dataset import SET_ASIDE, TRAINING
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, as_points
-from linreg_core.ui.charts.scene import grid_along, padded, scale_of
+from linreg_core.model.equation import Equation
+from linreg_core.ui.charts.marks import Chart, chart, padded, scale_of
+from linreg_core.ui.charts.picture import Picture
 from linreg_core.ui.panels.shared import progress
-from linreg_core.ui.state.results import current_data, current_job, remember
+from linreg_core.ui.state.results import current_data, current_frame, current_job, remember
 from linreg_core.ui.state.screen import attempt, screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import mount, pack
@@ -68,12 +71,11 @@ def _show_table(points: Points) -> None:
 
 
 def show_canvas(points: Points) -> None:
-    scene: dict[str, Any] = _canvas(points) | {
-        "x": np.array(points.x),
-        "y": np.array(points.y),
-        "trainCount": len(points.x),
-    }
-    payload = {
+    aside = workspace().experiment.selection.aside.labels(current_frame())
+    parts = np.where(current_frame().index.isin(aside), SET_ASIDE, TRAINING)
+    axes = _canvas(points)
+    scene = chart("fit", "Fit", *axes, {"x": np.array(points.x), "y": np.array(points.y), "parts": parts})
+    payload: dict[str, Any] = {
         "kind": "editor",
         "scene": scene,
         "limit": MAX_DRAWN_POINTS,
@@ -84,18 +86,17 @@ def show_canvas(points: Points) -> None:
     try:
         watch = current_job()
     except InputError as error:
-        watch, payload["headline"] = None, "Click to add points." if len(points.x) < 2 else str(error)
+        watch, payload["headline"] = None, ["Click to add points." if len(points.x) < 2 else str(error)]
     if watch is not None:
         run = watch.runs[0]
-        grid = grid_along(scene["xAxis"], 120)
-        scene |= {"grid": grid, "gridTerms": run.model.basis.matrix([grid])}
-        headline = f"{run.model.equation()}\u2003R² {number_text(run.r_squared[-1], 3)}"
-        payload |= {
-            "parameters": run.model.parameters,
-            "headline": headline,
-            "id": watch.job.id,
-            "epoch": run.epochs,
-        }
+        picture = Picture(run.data, run.settings.intercept, transformed=False, reach=axes[0]["range"])
+        if (picture.across, run.model.basis.measured_target.name) == (points.x_name, points.y_name):
+            scene["series"] = picture.curves(run.model, "solid", "model")
+        headline = [
+            *Equation(run.model.basis).pieces(run.model.parameters),
+            f"\u2003R² {number_text(run.r_squared[-1], 3)}",
+        ]
+        payload |= {"headline": headline, "id": watch.job.id, "epoch": run.epochs}
     mount("editor", pack(payload), points=_take_points)
     if watch is not None and not watch.is_over:
         progress.show_progress(watch)
@@ -103,23 +104,20 @@ def show_canvas(points: Points) -> None:
         st.caption(plain(watch.runs[0].outcome.message))
 
 
-def _canvas(points: Points) -> dict[str, Any]:
+def _canvas(points: Points) -> tuple[Chart, Chart]:
     """Axes that hold still while the points are edited, and are chosen again only if one falls outside."""
     space = workspace()
 
-    def choose() -> dict[str, Any]:
+    def choose() -> tuple[Chart, Chart]:
         ranges = [
             padded(min(values), max(values), 0.25) if values else [0, 10] for values in (points.x, points.y)
         ]
-        return {
-            "key": str(ranges),
-            "xAxis": {"title": points.x_name, **scale_of(points.x_kind), "range": ranges[0]},
-            "yAxis": {"title": points.y_name, "range": ranges[1]},
-        }
+        across = {"title": points.x_name, **scale_of(points.x_kind), "range": ranges[0]}
+        return across, {"title": points.y_name, "range": ranges[1]}
 
     names = (points.x_name, points.y_name, points.x_kind)
     canvas = remember("canvas", names, choose)
-    sides = zip((points.x, points.y), (canvas["xAxis"]["range"], canvas["yAxis"]["range"]), strict=True)
+    sides = zip((points.x, points.y), (each["range"] for each in canvas), strict=True)
     if any(not low <= value <= high for values, (low, high) in sides for value in values):
         space.memo.forget("canvas")
     return remember("canvas", names, choose)
@@ -138,4 +136,4 @@ def _clear() -> None:
 
 
 def _set(points: Points) -> None:
-    workspace().change_selection(source=points)
+    workspace().select(workspace().experiment.selection.with_source(points))

@@ -8,7 +8,7 @@ import streamlit as st
 from linreg_core.common.declared import declarations
 from linreg_core.data.generator import Recipe
 from linreg_core.data.samples import SAMPLES
-from linreg_core.experiment.experiment import Selection
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, Sample, Source, Upload
 from linreg_core.formats.shared.files import to_csv
 from linreg_core.ui.panels.data import drawing, file_panel, paste_box
@@ -71,8 +71,8 @@ def _generator_panel(recipe: Recipe) -> None:
         selection = workspace().experiment.selection
         if isinstance(selection.source, Recipe):
             source = replace(selection.source, **changes)
-            columns = Selection.of(source) if "features" in changes else selection
-            workspace().select(replace(columns, source=source, preparation=selection.preparation))
+            changed = Selection.of(source) if "features" in changes else selection.with_source(source)
+            workspace().select(replace(changed, preparation=selection.preparation))
 
     def show(names: list[str]) -> None:
         for first in range(0, len(names), 2):

@@ -1,7 +1,5 @@
 """Predicting from typed values or a table, with the current run or a saved model."""
 
-import datetime
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,16 +8,18 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from linreg_core.analysis.prediction import predict_table, with_dates
+from linreg_core.analysis.calibration import can_find_x
+from linreg_core.analysis.evaluation import Evaluation
+from linreg_core.analysis.prediction import as_measured, predict_table, with_dates
 from linreg_core.common.errors import InputError
 from linreg_core.common.stored import is_ours
-from linreg_core.common.words import count, short_names
-from linreg_core.data.features import Feature
+from linreg_core.common.words import count, percent
 from linreg_core.experiment.corrections import Overrides, Refused
 from linreg_core.experiment.sources import Upload
 from linreg_core.formats.json_model import load_model
 from linreg_core.formats.shared.files import to_csv
 from linreg_core.model.model import Model
+from linreg_core.ui.panels.evaluate.typed_panel import Predictor, show_finder, show_typed
 from linreg_core.ui.panels.shared import uploads
 from linreg_core.ui.panels.shared.reading import show_reading
 from linreg_core.ui.server.capacity import Effort
@@ -31,9 +31,7 @@ from linreg_core.ui.state.visitor import own
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button
 from linreg_core.ui.widgets.downloads import download_button
-from linreg_core.ui.widgets.text import plain, show_notes
-
-Predictor = Callable[[pd.DataFrame], pd.DataFrame]
+from linreg_core.ui.widgets.text import plain, show_equation, show_notes
 
 _PREVIEW_ROWS = 200
 _BYTES_A_PREDICTION = 100
@@ -48,18 +46,22 @@ class _Dropped:
     saved_model: tuple[str, Model] | None = None  # its file name, and the model
 
 
-def show_prediction(model: Model | None, predict: Predictor | None) -> None:
-    """`model` and `predict` belong to the current run, if it has a model."""
-    dropped = own(_Dropped)
+def show_prediction(evaluation: Evaluation | None) -> None:
+    """`evaluation` is that of the current run, if it has a model."""
+    dropped, level = own(_Dropped), workspace().experiment.view.confidence
+    model = evaluation.run.model if evaluation else None
+    predict: Predictor | None = partial(evaluation.predict, level=level) if evaluation else None
     if dropped.saved_model is not None:
         name, saved = dropped.saved_model
-        model, predict = saved, lambda frame: predict_table(saved, frame)
+        model, predict, evaluation = saved, partial(predict_table, saved), None
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.info(plain(f"Predicting with {name}: {saved.equation()[:300]}"))
+            show_equation(
+                saved, " ".join([f"Predicting with {name}.", *saved.origin.get("fitted", [])]), "small"
+            )
             button("Use the current run", setattr, dropped, "saved_model", None)
     typed, from_table = st.columns(2, gap="large")
     with from_table:
-        help = "A table with the model's feature columns, or a model.json from Export."
+        help = "A table with the columns that the model uses, or a model.json from Export."
         uploads.receive_file("A table to predict for, or a saved model", "predict", _take_file, help=help)
         if dropped.refusal:
             st.error(plain(dropped.refusal), icon=":material/error:")
@@ -67,11 +69,20 @@ def show_prediction(model: Model | None, predict: Predictor | None) -> None:
         return
     with typed:
         try:
-            _show_typed(model, predict)
+            if evaluation and can_find_x(model.basis) and _is_finding():
+                show_finder(evaluation)
+            else:
+                show_typed(model, predict, evaluation)
         except InputError as error:
             st.error(plain(error), icon=":material/error:")
     if dropped.to_predict is not None:
         _show_file(dropped.to_predict, model, predict, from_table)
+
+
+def _is_finding() -> bool:
+    ways = ["y from x", "x from a measured y"]
+    options: dict[str, Any] = {"required": True, "label_visibility": "collapsed", "persist_state": "session"}
+    return st.segmented_control("Find", ways, default=ways[0], key="direction", **options) == ways[1]
 
 
 def _take_file(name: str, content: bytes) -> None:
@@ -87,53 +98,6 @@ def _take_file(name: str, content: bytes) -> None:
         dropped.saved_model = (name, load_model(content))
     except InputError as error:
         dropped.refusal = str(error)
-
-
-def _show_typed(model: Model, predict: Predictor) -> None:
-    with st.container(horizontal=True):
-        short = short_names([feature.name for feature in model.basis.features])
-        values = {each.name: [_ask_value(each, short[each.name])] for each in model.basis.features}
-    result = predict(pd.DataFrame(values)).iloc[0]
-    if pd.isna(result.prediction):
-        st.caption("Give every feature a value.")
-        return
-    target = model.basis.target
-
-    def written(value: float) -> str:
-        return target.write(value, 4 + len(str(int(min(abs(value) / model.basis.spread / 100, 1e9)))))
-
-    st.markdown(f"#### {plain(target.name)} ≈ {written(result.prediction)}", anchors=False)
-    if pd.notna(result.get("mean_low")):
-        st.markdown(
-            f"95% interval for one new row: {written(result.prediction_low)} to "
-            f"{written(result.prediction_high)}  \n95% interval for the mean: {written(result.mean_low)} to "
-            f"{written(result.mean_high)}"
-        )
-    else:
-        st.caption("Intervals need a run that has converged to the least-squares fit, with rows to spare.")
-    if result.extrapolated:
-        st.warning(plain(f"This is extrapolation: {result.note}"), icon=":material/warning:")
-
-
-def _day(days: float) -> datetime.date:
-    return datetime.date(1970, 1, 1) + datetime.timedelta(round(days))
-
-
-def _ask_value(feature: Feature, label: str) -> Any:
-    options: dict[str, Any] = {"label": plain(label), "key": f"typed.{hash(feature)}", "width": 190}
-    if feature.kind == "category":
-        return st.selectbox(options=feature.levels, **options)
-    middle = (
-        feature.centre if feature.low <= feature.centre <= feature.high else (feature.low + feature.high) / 2
-    )
-    if feature.kind == "date":
-        return st.date_input(
-            value=_day(middle), min_value=datetime.date(1000, 1, 1), max_value=datetime.date.max, **options
-        )
-    if feature.kind == "time":
-        return st.text_input(value=feature.write(middle, 3), **options).strip() or None
-    step = float(f"{(feature.high - feature.low) / 20 or 1:.0e}")
-    return st.number_input(value=middle, step=step, format="%g", **options)
 
 
 def _show_file(file: Upload | Refused, model: Model, predict: Predictor, drop_zone: DeltaGenerator) -> None:
@@ -165,28 +129,31 @@ def _in_doubt(upload: Upload, model: Model) -> list[str]:
     """The features with a question that the model does not settle, as it does for its own categories."""
     questions = upload.table.questions
     return [
-        f.name for f in model.basis.features if f.name in questions and questions[f.name].settled_by != f.kind
+        f.name for f in model.basis.columns if f.name in questions and questions[f.name].settled_by != f.kind
     ]
 
 
 def _show_table(upload: Upload, model: Model, predict: Predictor) -> None:
     size = upload.size + _BYTES_A_PREDICTION * len(upload.table.frame)
     effort = Effort("Predicting", 2 * size, kept=size)
+    key = (upload, model, workspace().experiment.view.confidence)
     table, flagged, unanswered = remember(
-        "predictions", (upload, model), lambda: _predicted(upload, model, predict), effort
+        "predictions", key, lambda: _predicted(upload, model, predict), effort
     )
     st.dataframe(table[:_PREVIEW_ROWS], placeholder="", hide_index=True)
     # Written as the file was, for the spreadsheet that wrote it.
     separator = ";" if upload.table.separator == ";" or upload.table.decimal == "," else ","
     with st.container(horizontal=True, vertical_alignment="center"):
         write = partial(to_csv, table, separator, upload.table.decimal)
-        offer = partial(Offer, write, (upload, model), Effort(size=3 * size))
+        offer = partial(Offer, write, key, Effort(size=3 * size))
         download_button("Download predictions", "predictions", "predictions.csv", offer)
         summary = (
             f"{upload.name}: {count(len(table), 'row')}, {flagged:,} extrapolated, {unanswered:,} without a "
             "prediction."
         )
-        show_notes([summary, *upload.table.notes])
+        what = f"The predictions are of {model.basis.measured_target.name}"
+        what += f", with {percent(key[2])} intervals." if any("mean_low" in name for name in table) else "."
+        show_notes([f"{summary} {what}", *upload.table.notes])
 
 
 def _predicted(upload: Upload, model: Model, predict: Predictor) -> tuple[pd.DataFrame, int, int]:
@@ -197,11 +164,11 @@ def _predicted(upload: Upload, model: Model, predict: Predictor) -> tuple[pd.Dat
     typed = typed.reindex(cells.index)  # a row that looked like a total stays, with no prediction
     # A category such as 007 must not be read as the number 7.
     categories = {
-        f.name: cells[f.name] for f in model.basis.features if f.kind == "category" and f.name in cells
+        f.name: cells[f.name] for f in model.basis.columns if f.kind == "category" and f.name in cells
     }
-    result = predict(typed.assign(**categories))
+    result = as_measured(predict(typed.assign(**categories)), model.basis.transform)
     flagged, unanswered = int(result.extrapolated.sum()), int(result.prediction.isna().sum())
-    result = with_dates(result, model.basis.target)
+    result = with_dates(result, model.basis.measured_target)
     while result.columns.isin(cells.columns).any():
         result = result.add_prefix("model_")
     return pd.concat([cells, result], axis=1), flagged, unanswered

@@ -1,13 +1,20 @@
 """The Evaluate page's tables and findings."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from linreg_core.analysis.evaluation import Evaluation
-from linreg_core.common.words import number_text
+from linreg_core.analysis.remedies import Remedy
+from linreg_core.common.words import number_text, percent
+from linreg_core.experiment.selection import Selection
+from linreg_core.ui.state.results import current_frame
+from linreg_core.ui.state.visitor import own
+from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.widgets.controls import button, setting
 from linreg_core.ui.widgets.text import plain, show_table
 
 
@@ -32,14 +39,42 @@ def show_metrics(evaluation: Evaluation) -> None:
     ]
     show_table(table)
     if not evaluation.run.data.preparation.test_share:
-        st.caption(
-            "No rows are held out. To test on unseen rows, set Held-out share under More settings on Train."
-        )
+        st.caption("No rows are held out. To test on unseen rows, set Held-out share under Rows on Data.")
+
+
+@dataclass
+class _Undo:
+    """The remedy that was last applied."""
+
+    label: str = ""
+    before: Selection | None = None
+    after: Selection | None = None
+
+
+def _apply(remedy: Remedy) -> None:
+    space, undo = workspace(), own(_Undo)
+    undo.label, undo.before = remedy.label, space.experiment.selection
+    undo.after = undo.before.with_changes(remedy.changes, current_frame())
+    space.select(undo.after)
 
 
 def show_findings(evaluation: Evaluation) -> None:
-    for kind, message in evaluation.findings:
+    space, undo, offered = workspace(), own(_Undo), set()
+    if undo.after == space.experiment.selection:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"Done: {plain(undo.label)}.")
+            button("Undo", space.select, undo.before, icon=":material/undo:", type="tertiary")
+    for kind, message, remedy in evaluation.findings:
         st.warning(f"**{kind.capitalize()}.** {plain(message)}", icon=":material/search:")
+        if remedy and remedy.label not in offered:
+            offered.add(remedy.label)
+            button(
+                plain(remedy.label),
+                _apply,
+                remedy,
+                icon=":material/auto_fix_high:",
+                key=f"remedy.{remedy.label}",
+            )
     if reassurance := evaluation.diagnosis.reassurance:
         if evaluation.findings or evaluation.diagnosis.undecided:
             st.markdown(reassurance)
@@ -51,8 +86,13 @@ def show_findings(evaluation: Evaluation) -> None:
         st.caption("Residuals and rows are checked on the least-squares fit, not on your model.")
 
 
+def _term_names(evaluation: Evaluation) -> list[str]:
+    basis = evaluation.run.model.basis
+    return ["intercept"] * basis.intercept + basis.shown_names
+
+
 def show_coefficients(evaluation: Evaluation) -> None:
-    table = evaluation.coefficients.copy()
+    table = evaluation.coefficients.set_axis(_term_names(evaluation))
     table[["trained", "exact"]] = table[["trained", "exact"]].map(_written(6))
     show_table(
         table.set_axis(["Trained", "Exact least squares", "What the trained value says"], axis=1), "prose"
@@ -70,13 +110,41 @@ def show_inference(evaluation: Evaluation) -> None:
     if not inference.degrees_of_freedom:
         st.caption("There are as many terms as rows, so nothing is left to estimate the error from.")
         return
-    table = inference.table()
-    written = table.map(_written(4)).assign(p_value=table.p_value.map(_p_value))
-    written.columns = ["Exact estimate", "Std. error", "t", "p", "95% from", "95% to", "Variance inflation"]
-    show_table(written)
+    space = workspace()
+    setting(space.experiment.view, "confidence", space.change_view, width=260)
+    level = space.experiment.view.confidence
+    table = inference.table(level)
+    written = {
+        "Estimate ± std. error": evaluation.results(),
+        f"At {percent(level)}": evaluation.results(level),
+    }
+    if inference.chi_squared is not None:
+        written["± std. error, trusting σ"] = evaluation.written(table.std_error_from_sigma)
+    show_table(pd.DataFrame(written).set_axis(_term_names(evaluation)), "results")
+    headings = {
+        "estimate": "Exact estimate",
+        "std_error": "Std. error",
+        "std_error_from_sigma": "Std. error, trusting σ",
+        "t": "t",
+        "p_value": "p",
+        "ci_low": f"{percent(level)} from",
+        "ci_high": f"{percent(level)} to",
+        "vif": "Variance inflation",
+    }
+    details = table.map(_written(4)).assign(p_value=table.p_value.map(_p_value))
+    show_table(
+        details[[name for name in headings if name in details]]
+        .rename(columns=headings)
+        .set_axis(_term_names(evaluation))
+    )
+    _show_whole_fit(evaluation)
+
+
+def _show_whole_fit(evaluation: Evaluation) -> None:
+    inference = evaluation.inference
     against = "" if inference.is_centred else " (uncentred)"
     summary = {
-        "Residual std. dev.": _written(4)(inference.residual_sd),
+        **_scatter_figures(evaluation),
         "Degrees of freedom": f"{inference.degrees_of_freedom:,}",
         "R²": _written(4)(inference.r_squared),
         **(
@@ -91,8 +159,27 @@ def show_inference(evaluation: Evaluation) -> None:
         "BIC": _written(6)(inference.bic),
     }
     show_table(pd.DataFrame(summary, ["Whole fit"]))
+    if inference.chi_squared is not None:
+        st.caption(
+            "The standard errors take their size from the scatter of the points, as in weighted least "
+            "squares. Those trusting σ take it from the stated standard deviations alone. The two agree when "
+            "χ² per degree of freedom is near 1; far above 1, the σ are too small or the model is wrong."
+        )
     st.caption(
         "A small p says that chance alone would rarely give so large a coefficient. Variance inflation "
         "above 10 says that other terms nearly repeat this one, which is to be expected among one "
-        "feature's own powers or categories. Lower AIC and BIC are better, among fits of the same rows."
+        "column's own powers, products or levels. Lower AIC and BIC are better, among fits of the same rows "
+        "and target."
     )
+
+
+def _scatter_figures(evaluation: Evaluation) -> dict[str, str]:
+    inference = evaluation.inference
+    if inference.chi_squared is None or inference.chi_squared_p_value is None:
+        weighted = " at weight 1" * (evaluation.run.data.weights is not None)
+        return {f"Residual std. dev.{weighted}": _written(4)(inference.residual_sd)}
+    return {
+        "χ²": _written(4)(inference.chi_squared),
+        "χ² per degree": _written(4)(inference.chi_squared / inference.degrees_of_freedom),
+        "p of χ²": _p_value(inference.chi_squared_p_value),
+    }

@@ -3,9 +3,10 @@
 import streamlit as st
 
 from linreg_core.common.errors import InputError
-from linreg_core.experiment.experiment import Selection
+from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Absent, Upload
 from linreg_core.ui.panels.shared import recent, uploads
+from linreg_core.ui.panels.shared.aside import show_aside
 from linreg_core.ui.server import navigation
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button
@@ -26,6 +27,7 @@ def show_obstacle(error: InputError) -> None:
     else:
         if not (isinstance(source, Upload) and uploads.ask_questions(source)):
             st.error(plain(error), icon=":material/error:")
+        show_aside(None)
         st.page_link(navigation.page("data"), label="Change the data", icon=":material/arrow_forward:")
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.words import short_names
-from linreg_core.data.features import kind_of
+from linreg_core.data.column import kind_of
 from linreg_core.data.reading import ONE_COLUMN, RawCells, Table, raw_cells
 from linreg_core.data.reading.overrides import WHOLE_FILE
 from linreg_core.experiment.corrections import (

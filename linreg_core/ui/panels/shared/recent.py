@@ -3,6 +3,7 @@
 import streamlit as st
 
 from linreg_core.common.words import number_text
+from linreg_core.experiment.aside import Aside
 from linreg_core.experiment.history import MAX_WORKS, Work
 from linreg_core.ui.state.tab import Tab, current_snapshot
 from linreg_core.ui.state.visitor import own
@@ -36,6 +37,7 @@ def show_recent() -> None:
 def _describe(work: Work) -> str:
     selection, settings = work.experiment.selection, work.experiment.settings
     training = f"{settings.optimizer_label}, rate {number_text(settings.learning_rate)}"
+    training += " · rows set aside" * (selection.aside != Aside())
     return f"{selection.description} · {training}" if selection.target else training
 
 

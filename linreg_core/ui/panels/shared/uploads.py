@@ -82,8 +82,7 @@ def _take_file(name: str, content: bytes) -> None:
 
 def ask_questions(upload: Upload) -> bool:
     """Ask about the chosen columns that can be read in two ways. Returns whether there were any."""
-    selection = workspace().experiment.selection
-    columns = [selection.target, *selection.features]
+    columns = workspace().experiment.selection.columns(upload.table.frame.columns)
     return ask(upload, columns, lambda overrides: read_again(upload, overrides))
 
 

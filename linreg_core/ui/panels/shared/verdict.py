@@ -4,11 +4,12 @@ import streamlit as st
 
 from linreg_core.experiment.sources import title_of
 from linreg_core.training.run import Run
+from linreg_core.ui.panels.shared.aside import show_aside
 from linreg_core.ui.panels.shared.progress import show_progress
 from linreg_core.ui.server import navigation
 from linreg_core.ui.state.results import current_job
 from linreg_core.ui.state.workspace import workspace
-from linreg_core.ui.widgets.text import plain
+from linreg_core.ui.widgets.text import plain, show_notes
 
 _TONES = {
     "converged": (st.success, "check_circle"),
@@ -35,6 +36,12 @@ def finished_run() -> Run | None:
     if run.outcome.status == "diverged":
         st.page_link(navigation.page("train"), label="Change the settings", icon=":material/arrow_forward:")
     return run
+
+
+def show_data_notes(run: Run) -> None:
+    """What the model was fitted to."""
+    show_aside(run.data)
+    show_notes([describe_data(run), *(note for note in run.notes if note != run.data.aside_note)])
 
 
 def describe_data(run: Run) -> str:

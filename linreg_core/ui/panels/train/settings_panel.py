@@ -76,7 +76,7 @@ def more_settings(shown_elsewhere: tuple[str, ...], optimizers: tuple[str, ...] 
             elif name == "batch_size" and name not in shown_elsewhere:
                 setting(settings, name, space.change, stops=_useful_batch_sizes(), width=215)
             elif name == "intercept":
-                setting(settings, name, _set_intercept, width=215)
+                setting(settings, name, set_intercept, width=215)
             elif name not in (*shown_elsewhere, *idle):
                 setting(settings, name, space.change, width=215)
         for name in declarations(Preparation):
@@ -84,11 +84,11 @@ def more_settings(shown_elsewhere: tuple[str, ...], optimizers: tuple[str, ...] 
         button("Reset settings", _reset, type="tertiary", icon=":material/restart_alt:")
 
 
-def _set_intercept(intercept: bool) -> None:
+def set_intercept(intercept: bool) -> None:
     start = workspace().experiment.settings.start
     # Centres and categories mean other terms without an intercept, so a start set with them no longer fits.
     if not isinstance(start, str) and (
-        len(start) > 2 or any(f.kind == "category" for f in current_data().basis.features)
+        len(start) > 2 or any(f.kind == "category" for f in current_data().basis.columns)
     ):
         start = "random"
     workspace().change(intercept=intercept, start=start)

@@ -7,12 +7,15 @@
 export type Vector = Float64Array;
 export type Range = [low: number, high: number];
 export type Point = [x: number, y: number];
+/** A row is to be set aside, or brought back. */
+export type Click = [row: number, isAside: boolean];
 
 /** Each kind of component's payload. */
 export interface Payloads {
   player: PlayerPayload;
   editor: EditorPayload;
   still: StillPayload;
+  rows: RowsPayload;
   copy: CopyPayload;
   download: DownloadPayload;
   keeper: KeeperPayload;
@@ -28,12 +31,14 @@ export interface Events {
     line: Point[];
     /** Ends fitting by hand. */
     resume: true;
+    aside: Click[];
   };
   editor: {
     /** `edit` counts the visitor's edits, and comes back in the payload that answers this one. */
     points: { x: number[]; y: number[]; edit: number };
   };
-  still: Record<never, never>;
+  still: { aside: Click[] };
+  rows: { aside: Click[] };
   copy: Record<never, never>;
   download: Record<never, never>;
   keeper: {
@@ -101,6 +106,8 @@ export interface View {
   up: number;
   hidden: string[];
   by_hand: boolean;
+  transformed: boolean;
+  confidence: number;
 }
 
 export interface Control<Choices = null> {
@@ -117,6 +124,7 @@ export interface ViewControls {
   across: Control;
   up: Control;
   by_hand: Control;
+  transformed: Control;
 }
 
 /** How to write an equation. Position 0 of `labels` and `reach` is the intercept's, even if there is none. */
@@ -162,26 +170,26 @@ export interface Landscape {
   equations: Vector[];
 }
 
-/** The rows that the fit chart draws, training rows first. A prediction is a row's terms times the parameters. */
-export interface Scene {
-  key: string;
-  xAxis: Axis;
-  yAxis: Axis;
-  y: Vector;
+/** The fit chart. A prediction is a row's terms times the parameters. */
+export interface Scene extends StillDescription {
+  cloud: Cloud;
+  /** For each point of the cloud. */
   terms: Vector[];
-  rowLabels: Vector;
-  trainCount: number;
-  note: string;
-  // The rest come only when the model can be drawn as a curve against one feature.
-  x?: Vector;
-  /** The values of x at which curves are drawn. */
-  grid?: Vector;
-  gridTerms?: Vector[];
-  /** The heights of least squares on the grid. */
-  exact?: Vector;
-  /** The heights on the grid of the curve that generated the data. */
-  truth?: Vector | null;
-  isLine?: boolean;
+  /** The model's curve for each group. None if it cannot be drawn against one column. */
+  curves: Curve[];
+  /** Rising values of the target as written, then the same as the y axis shows them. Null if those are alike. */
+  wayBack: Vector[] | null;
+  /** The model is one straight line on these axes, and so can be fitted by hand. */
+  isLine: boolean;
+  /** The transformed axes differ from the original ones. */
+  canTransform: boolean;
+}
+
+export interface Curve {
+  role: string;
+  /** The values of x at which it is drawn. */
+  grid: Vector;
+  terms: Vector[];
 }
 
 export interface ModelHistory {
@@ -216,25 +224,13 @@ export interface EditorPayload {
   /** The run's id, or "" if the points cannot be fitted. */
   id: string;
   epoch: number;
-  headline: string;
-  scene: EditorScene;
+  /** A line may break between these. */
+  headline: string[];
+  scene: StillDescription & { cloud: Cloud };
   /** The most points allowed. */
   limit: number;
   /** The last edit that the server has taken. */
   edit: number;
-  /** Absent if the points cannot be fitted, as are the scene's `grid` and `gridTerms`. */
-  parameters?: Vector;
-}
-
-export interface EditorScene {
-  key: string;
-  xAxis: Axis;
-  yAxis: Axis;
-  x: Vector;
-  y: Vector;
-  trainCount: number;
-  grid?: Vector;
-  gridTerms?: Vector[];
 }
 
 // Still charts
@@ -249,9 +245,14 @@ export interface StillDescription {
   name: string;
   title: string;
   note: string;
+  /** A zoom lasts as long as this does. */
+  key: string;
   xAxis: Axis;
   yAxis: Axis;
   series: Series[];
+  cloud: Cloud | null;
+  /** What the grey points are and, if there is a second text, the grey line. */
+  aside: string[];
   /** Whether the series that have a `name` answer the pointer. */
   hover?: boolean;
 }
@@ -263,12 +264,39 @@ export interface Series {
   y: Vector;
   /** The name of a colour in charts.css. */
   role: string;
-  shape: Dash | "points" | "band" | "cross";
+  shape: Dash | "band" | "cross";
   /** Shown in the legend, unless empty. */
   label: string;
   /** Shown under the pointer. */
   name?: string;
+}
+
+/** Each list has an entry for each point. */
+export interface Cloud {
+  /** Absent where the points run across by their prediction. */
+  x?: ArrayLike<number>;
+  y: ArrayLike<number>;
+  /** 0 for a training row, 1 if it is held out and 2 if it is set aside. */
+  parts: ArrayLike<number>;
   rowLabels?: Vector;
+  /** How far an error bar reaches to each side. */
+  errors?: Vector;
+  /** Each radius, as a multiple of the usual one. */
+  sizes?: Vector;
+  /** Positions in `groupNames`, which also choose the colour. */
+  groups?: Vector;
+  groupNames?: string[];
+}
+
+// A page of the table
+
+export interface RowsPayload {
+  kind: "rows";
+  headings: string[];
+  cells: string[][];
+  rowLabels: Vector;
+  /** 1 for each row that is set aside. */
+  aside: Vector;
 }
 
 // The copy button

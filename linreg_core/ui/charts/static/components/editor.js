@@ -1,9 +1,9 @@
 // Points drawn by hand: press on empty space to add one, drag to move it, tap it or drag it out to remove it.
-import { element, setText } from "../platform/elements.js";
-import { FitChart } from "../plots/fit.js";
-/** @import { Axis, EditorPayload, Send } from "../bridge/payloads.js" */
+import { element, setPieces } from "../platform/elements.js";
+import { TRAINING, nearest } from "../plots/cloud.js";
+import { StillChart } from "../plots/still.js";
+/** @import { Axis, EditorPayload, Send, Series } from "../bridge/payloads.js" */
 /** @import { Pointer } from "../plots/chart.js" */
-/** @import { FitScene } from "../plots/fit.js" */
 
 const DRAG_PIXELS = 4; // a press that moves less is a tap
 
@@ -21,11 +21,13 @@ export class Editor {
   root;
   send;
   chart;
-  headline = element("div", { className: "lab-equation", role: "status" });
-  /** @type {(FitScene & { x: number[], y: number[] }) | undefined} What the chart draws. Edits change it in place. */
-  scene;
-  /** @type {number[] | undefined} The model's heights on the grid. */
-  curve;
+  headline = element("div", { className: "lab-equation lab-terms", role: "status" });
+  /** @type {{ x: number[], y: number[], parts: number[] } | undefined} The points. Edits change them in place. */
+  cloud;
+  /** @type {Series[]} The model's curve. */
+  curve = [];
+  /** @type {Series[]} Its curve before the last edit. */
+  earlier = [];
   limit = 0;
   lastEdit = 0;
   isDragging = false;
@@ -40,44 +42,47 @@ export class Editor {
     root.dataset.testid = "player";
     const holder = element("div", { className: "lab-charts lab-editor" });
     root.append(element("div", { className: "lab-headline" }, this.headline), holder);
-    this.chart = new FitChart(holder);
+    this.chart = new StillChart(holder, "fit");
     this.chart.stage.addEventListener("pointerdown", (event) => this.press(event));
   }
 
   /** @param {EditorPayload} payload */
-  update({ scene, parameters, headline, id, epoch, edit, limit }) {
-    const hasSameAxes = scene.key === this.scene?.key;
+  update({ scene, headline, id, epoch, edit, limit }) {
+    const hasSameAxes = scene.key === this.chart.zoomKey;
     // An answer to an older edit must not take back a newer one.
     if (this.isDragging || (edit < this.lastEdit && hasSameAxes)) return;
     this.lastEdit = edit;
     this.limit = limit;
-    let earlier = this.scene?.earlier;
-    if (id !== this.root.dataset.run) earlier = hasSameAxes ? this.curve : undefined;
-    this.scene = { ...scene, x: [...scene.x], y: [...scene.y], earlier };
-    this.chart.update(this.scene, parameters, { dragmode: false });
-    this.curve = parameters ? this.chart.curve() : undefined;
-    setText(this.headline, headline);
+    if (id !== this.root.dataset.run) {
+      this.earlier = hasSameAxes ? this.curve.map((line) => ({ ...line, role: "faint", label: "before" })) : [];
+    }
+    this.curve = scene.series;
+    const { x = [], y, parts } = scene.cloud;
+    this.cloud = { x: Array.from(x), y: Array.from(y), parts: Array.from(parts) };
+    this.chart.update({ ...scene, cloud: this.cloud, series: [...this.earlier, ...this.curve] }, { dragmode: false });
+    setPieces(this.headline, headline);
     this.root.dataset.run = id;
     this.root.dataset.epoch = String(epoch);
   }
 
   /** @param {PointerEvent} press */
   press(press) {
-    const { chart, scene } = this;
+    const { chart, cloud } = this;
+    const { xaxis, yaxis } = chart.axes;
     const first = chart.pointer(press);
-    if (!scene || !first.inside || press.button !== 0 || this.isDragging) return;
-    const touched = chart.nearest(first, scene.x, scene.y, press.pointerType === "touch" ? 22 : 10);
+    if (!cloud || !first.inside || press.button !== 0 || this.isDragging) return;
+    const touched = nearest(chart, first, cloud.x, cloud.y);
     const isNew = touched < 0;
-    if (isNew && scene.y.length >= this.limit) {
-      setText(this.headline, `The limit is ${this.limit} points.`);
+    if (isNew && cloud.y.length >= this.limit) {
+      setPieces(this.headline, [`The limit is ${this.limit} points.`]);
       return;
     }
-    const at = isNew ? scene.y.length : touched;
+    const at = isNew ? cloud.y.length : touched;
     /** @param {Pointer} pointer */
     const place = ({ x, y }) => {
-      scene.x[at] = rounded(x, scene.xAxis);
-      scene.y[at] = rounded(y, scene.yAxis);
-      scene.trainCount = scene.y.length;
+      cloud.x[at] = rounded(x, xaxis);
+      cloud.y[at] = rounded(y, yaxis);
+      cloud.parts[at] = TRAINING;
       chart.repaint();
     };
     if (isNew) place(first);
@@ -95,14 +100,10 @@ export class Editor {
     const onRelease = () => {
       chart.stage.removeEventListener("pointermove", onMove);
       this.isDragging = false;
-      if (!isKept) {
-        scene.x.splice(at, 1);
-        scene.y.splice(at, 1);
-        scene.trainCount = scene.y.length;
-      }
+      if (!isKept) for (const list of [cloud.x, cloud.y, cloud.parts]) list.splice(at, 1);
       chart.repaint();
       this.lastEdit++;
-      this.send("points", { x: scene.x, y: scene.y, edit: this.lastEdit });
+      this.send("points", { x: cloud.x, y: cloud.y, edit: this.lastEdit });
     };
     this.isDragging = true;
     chart.stage.setPointerCapture(press.pointerId);

@@ -1,4 +1,5 @@
 // Replays the history of one run or of a race, with every chart and number on the same epoch.
+import { RowClicks } from "../bridge/clicks.js";
 import { isLineScene, openingLine } from "../math/line.js";
 import { between } from "../math/vectors.js";
 import { element } from "../platform/elements.js";
@@ -17,6 +18,7 @@ import { LossChart } from "../plots/loss.js";
 export class Player {
   root;
   send;
+  clicks = new RowClicks((clicks) => this.send("aside", clicks));
   transport = new Transport((position) => this.show(position));
   tools = new Tools(
     (change) => this.setView(change),
@@ -140,7 +142,8 @@ export class Player {
     if (this.fit && scene && model) {
       this.hand?.attach(this.fit);
       this.fit.residuals = residuals;
-      this.fit.update(scene, this.parametersAt(model, this.transport.position));
+      this.fit.clicks = isByHand || view.hidden.includes("tools") ? undefined : this.clicks;
+      this.fit.load(scene, this.parametersAt(model, this.transport.position), !isByHand);
     }
     this.loss?.update(payload, isLog, this.earlier);
     if (landscape) this.landscape?.update(payload, landscape);

@@ -1,15 +1,21 @@
 // Charts that do not move, side by side.
+import { RowClicks } from "../bridge/clicks.js";
 import { element } from "../platform/elements.js";
 import { StillChart } from "../plots/still.js";
-/** @import { StillPayload } from "../bridge/payloads.js" */
+/** @import { Send, StillPayload } from "../bridge/payloads.js" */
 
 export class StillCharts {
   holder = element("div", { className: "lab-charts lab-stills" });
   /** @type {StillChart[]} */
   charts = [];
+  clicks;
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /**
+   * @param {HTMLElement} root
+   * @param {Send<"still">} send
+   */
+  constructor(root, send) {
+    this.clicks = new RowClicks((clicks) => send("aside", clicks));
     root.append(this.holder);
   }
 
@@ -18,7 +24,10 @@ export class StillCharts {
     for (const surplus of this.charts.splice(descriptions.length)) surplus.destroy();
     // All charts must exist before any is drawn, since they share the width.
     for (const { name } of descriptions.slice(this.charts.length)) this.charts.push(new StillChart(this.holder, name));
-    descriptions.forEach((description, at) => this.charts[at].update(description));
+    descriptions.forEach((description, at) => {
+      this.charts[at].clicks = this.clicks;
+      this.charts[at].update(description);
+    });
   }
 
   destroy() {

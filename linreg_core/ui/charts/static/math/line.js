@@ -2,13 +2,11 @@
 import { dot } from "./vectors.js";
 /** @import { Point, Scene, Vector } from "../bridge/payloads.js" */
 
-/** @typedef {Scene & { grid: Vector, gridTerms: Vector[] }} LineScene */
-
 const HANDLE_PLACES = [0.2, 0.8]; // of the way across the chart
 
 /**
  * @param {Scene | undefined} scene
- * @returns {scene is LineScene}
+ * @returns {scene is Scene}
  */
 export function isLineScene(scene) {
   return Boolean(scene?.isLine);
@@ -16,14 +14,14 @@ export function isLineScene(scene) {
 
 /**
  * Two points on a model's line. Without an intercept the first is the origin, which cannot be moved.
- * @param {LineScene} scene
+ * @param {Scene} scene
  * @param {Vector} parameters
  * @param {boolean} hasIntercept
  * @returns {Point[]}
  */
-export function pointsOnLine({ grid, gridTerms }, parameters, hasIntercept) {
+export function pointsOnLine({ curves: [{ grid, terms }] }, parameters, hasIntercept) {
   const last = grid.length - 1;
-  const [firstY, lastY] = [dot(gridTerms[0], parameters), dot(gridTerms[last], parameters)];
+  const [firstY, lastY] = [dot(terms[0], parameters), dot(terms[last], parameters)];
   /** @type {Point[]} */
   const [left, right] = HANDLE_PLACES.map((share) => [
     grid[0] + share * (grid[last] - grid[0]),
@@ -36,7 +34,7 @@ export function pointsOnLine({ grid, gridTerms }, parameters, hasIntercept) {
 
 /**
  * The line with which fitting by hand begins: the model's, with its handles pulled into view.
- * @param {LineScene} scene
+ * @param {Scene} scene
  * @param {Vector} parameters
  * @param {boolean} hasIntercept
  * @returns {Point[]}
@@ -51,13 +49,13 @@ export function openingLine(scene, parameters, hasIntercept) {
 }
 
 /**
- * The parameters of the line through two points. They multiply the scene's terms: 1, and x centred and scaled.
- * @param {LineScene} scene
+ * The parameters of the line through two points. They multiply the terms: 1, and x centred and scaled.
+ * @param {Scene} scene
  * @param {Point[]} points
  */
-export function parametersThrough({ grid, gridTerms }, [[x0, y0], [x1, y1]]) {
+export function parametersThrough({ curves: [{ grid, terms }] }, [[x0, y0], [x1, y1]]) {
   const last = grid.length - 1;
-  const [firstTerm, lastTerm] = [gridTerms[0][1], gridTerms[last][1]];
+  const [firstTerm, lastTerm] = [terms[0][1], terms[last][1]];
   /** @param {number} x */
   const termAt = (x) => firstTerm + ((x - grid[0]) / (grid[last] - grid[0])) * (lastTerm - firstTerm);
   const weight = (y1 - y0) / (termAt(x1) - termAt(x0));

@@ -12,6 +12,23 @@ export function dot(terms, parameters) {
 }
 
 /**
+ * Reads a table by straight lines between its entries. Beyond either end it gives the value at that end.
+ * @param {Vector} keys In rising order.
+ * @param {Vector} values
+ * @param {number} key
+ */
+export function interpolate(keys, values, key) {
+  let [low, high] = [0, keys.length - 1];
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (keys[middle] <= key) low = middle;
+    else high = middle;
+  }
+  const share = Math.max(0, Math.min(1, (key - keys[low]) / (keys[high] - keys[low])));
+  return values[low] + share * (values[high] - values[low]);
+}
+
+/**
  * A history's vector at a position that may lie between two frames. Past the end, it is the last frame's.
  * @param {Vector[]} frames
  * @param {number} position

@@ -37,3 +37,15 @@ export function setChoices(select, choices) {
   if (JSON.stringify(present) === JSON.stringify(choices)) return;
   select.replaceChildren(...choices.map(([value, label]) => element("option", { value }, label)));
 }
+
+/**
+ * Shows texts with a space between them. The style "lab-terms" lets a line break only at those spaces.
+ * @param {HTMLElement} node
+ * @param {string[]} pieces
+ */
+export function setPieces(node, pieces) {
+  if (node.children.length !== pieces.length) {
+    node.replaceChildren(...pieces.flatMap(() => [" ", element("span")]).slice(1));
+  }
+  pieces.forEach((piece, at) => setText(node.children[at], piece));
+}

@@ -24,7 +24,7 @@ function quantitiesOf({ model, scene, writing }) {
     const first = writing.hasIntercept ? 1 : 0;
     return { title: "Penalised weights", names, first, values: weights, effect: (frame, at) => weights[frame][at] };
   }
-  if (scene?.x) return undefined;
+  if (scene?.curves.length) return undefined;
   return {
     title: "Coefficients",
     names: writing.labels,

@@ -1,8 +1,7 @@
 // Two handles on the line. The server turns them into the model, and sends back its equation and loss.
 import { parametersThrough, pointsOnLine } from "../math/line.js";
 import { element } from "../platform/elements.js";
-/** @import { Point, Vector } from "../bridge/payloads.js" */
-/** @import { LineScene } from "../math/line.js" */
+/** @import { Point, Scene, Vector } from "../bridge/payloads.js" */
 /** @import { FitChart } from "../plots/fit.js" */
 
 const REPORT_MS = 120; // the shortest time between two reports during a drag
@@ -10,7 +9,7 @@ const REPORT_MS = 120; // the shortest time between two reports during a drag
 const KEY_PIXELS = { ArrowUp: -3, ArrowRight: -3, ArrowDown: 3, ArrowLeft: 3 };
 
 export class HandFit {
-  /** @type {LineScene} */
+  /** @type {Scene} */
   scene;
   /** @type {Point[]} Two points on the line. A handle changes its point in place. */
   ends;
@@ -22,7 +21,7 @@ export class HandFit {
   reportedAt = 0;
 
   /**
-   * @param {LineScene} scene
+   * @param {Scene} scene
    * @param {Vector} parameters
    * @param {boolean} hasIntercept
    * @param {(ends: Point[]) => void} report

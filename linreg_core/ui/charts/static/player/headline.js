@@ -1,7 +1,7 @@
 // The line above the charts: the equation, or a race's legend, and the current epoch's scores.
-import { element, setText } from "../platform/elements.js";
+import { element, setPieces, setText } from "../platform/elements.js";
 import { legendItem, trackDash, trackRole } from "../plots/legend.js";
-import { equationText } from "../text/equation.js";
+import { equationPieces } from "../text/equation.js";
 import { numberText, rSquaredText } from "../text/numbers.js";
 /** @import { PlayerPayload } from "../bridge/payloads.js" */
 
@@ -33,7 +33,7 @@ function readingsOf({ tracks, model, epochs, loss: { best } }, isByHand) {
 }
 
 export class Headline {
-  equation = element("div", { className: "lab-equation" });
+  equation = element("div", { className: "lab-equation lab-terms" });
   list = element("dl");
   root = element("div", { className: "lab-headline" }, this.equation, this.list);
   /** @type {PlayerPayload | undefined} */
@@ -64,6 +64,6 @@ export class Headline {
   show(frame) {
     for (const { textAt, cell } of this.readings) setText(cell, textAt(frame));
     if (!this.payload?.model) return;
-    setText(this.equation, equationText(this.payload.writing, this.payload.model.numbers[frame], MAX_TERMS));
+    setPieces(this.equation, equationPieces(this.payload.writing, this.payload.model.numbers[frame], MAX_TERMS));
   }
 }

@@ -28,7 +28,9 @@ export class Tools {
   logLoss = element("input", { type: "checkbox" });
   residuals = element("select");
   thisStep = element("input", { type: "checkbox" });
+  transformed = element("input", { type: "checkbox" });
   labels = {
+    transformed: new Labelled(this.transformed),
     logLoss: new Labelled(this.logLoss),
     residuals: new Labelled(this.residuals),
     thisStep: new Labelled(this.thisStep),
@@ -44,6 +46,7 @@ export class Tools {
     this.logLoss.onchange = () => onChange({ log_loss: this.logLoss.checked });
     this.residuals.onchange = () => onChange({ residuals: /** @type {Residuals} */ (this.residuals.value) });
     this.thisStep.onchange = () => onChange({ this_step: this.thisStep.checked });
+    this.transformed.onchange = () => onChange({ transformed: this.transformed.checked });
     this.handButton.onclick = onHandButton;
     this.root.append(...Object.values(this.labels).map((label) => label.root), this.handButton);
   }
@@ -59,7 +62,9 @@ export class Tools {
     this.labels.logLoss.update(viewControls.log_loss, hasTools);
     this.labels.residuals.update(viewControls.residuals, hasTools && isSingleRun);
     this.labels.thisStep.update(viewControls.this_step, hasTools && isSingleRun);
+    this.labels.transformed.update(viewControls.transformed, hasTools && !isByHand && Boolean(scene?.canTransform));
 
+    this.transformed.checked = view.transformed;
     this.logLoss.checked = isLog;
     this.thisStep.checked = view.this_step;
     setChoices(this.residuals, Object.entries(viewControls.residuals.choices));

@@ -28,7 +28,7 @@ export function plotlyText(text) {
  * @returns {Values}
  */
 export function plotlyValues(axis, numbers) {
-  return axis.date ? Array.from(numbers, isoDate) : numbers;
+  return axis.date ? Array.from(numbers, (days) => (Number.isNaN(days) ? "" : isoDate(days))) : numbers;
 }
 
 /**

@@ -2,17 +2,18 @@
 // Thousands of SVG points would be painted again on every frame; a canvas is not.
 import { element, setText } from "../platform/elements.js";
 import { measure } from "../platform/internals.js";
-import { FAR_PIXELS, fromCanvas, plotlyAxis, plotlyValues, toCanvas, valueText } from "./axes.js";
+import { FAR_PIXELS, fromCanvas, plotlyAxis, plotlyValues, toCanvas } from "./axes.js";
 import { legendItem } from "./legend.js";
 /** @import { Axis } from "../bridge/payloads.js" */
 /** @import { Layout, LayoutAxis, LineStyle, PlotElement, Trace } from "../platform/plotly.js" */
 /** @import { LegendEntry } from "./legend.js" */
 
 /**
- * Where the pointer is: `left` and `top` in pixels, `x` and `y` on the axes.
- * @typedef {{ left: number, top: number, x: number, y: number, inside: boolean }} Pointer
+ * Where the pointer is: `left` and `top` in pixels, `x` and `y` on the axes. It touches what is within `reach` pixels.
+ * @typedef {{ left: number, top: number, x: number, y: number, inside: boolean, reach: number }} Pointer
  */
 
+const CLICK_PIXELS = 4; // a press that moves further is a zoom
 const AXIS_NAMES = /** @type {const} */ (["xaxis", "yaxis"]);
 const CONFIG = {
   displayModeBar: false,
@@ -240,33 +241,6 @@ export class Chart {
   paintMoving(_context) {}
 
   /**
-   * Paints the dots from position `first` up to `end`. Held-out rows are squares, so that colour is not the only
-   * difference. In a crowd all are squares, which are quicker to paint.
-   * @param {CanvasRenderingContext2D} context
-   * @param {ArrayLike<number>} x
-   * @param {ArrayLike<number>} y
-   * @param {number} first
-   * @param {number} end
-   * @param {string} role
-   */
-  paintDots(context, x, y, first, end, role) {
-    const [isSparse, isCrowded] = [y.length < 60, y.length > 1200];
-    const radius = isSparse ? 5 : isCrowded ? 1.5 : 2.8;
-    context.globalAlpha = isSparse ? 0.9 : 0.55;
-    context.fillStyle = this.color(role);
-    for (let at = first; at < end; at++) {
-      const [left, top] = [this.toX(x[at]), this.toY(y[at])];
-      if (isCrowded || role === "test") {
-        context.fillRect(left - radius, top - radius, 2 * radius, 2 * radius);
-      } else {
-        context.beginPath();
-        context.arc(left, top, radius, 0, 2 * Math.PI);
-        context.fill();
-      }
-    }
-  }
-
-  /**
    * A marker with a rim, which stands out on any background.
    * @param {CanvasRenderingContext2D} context
    * @param {number} x
@@ -294,44 +268,27 @@ export class Chart {
     const [left, top] = [event.clientX - box.left, event.clientY - box.top];
     const inside =
       left >= area.left && left <= area.left + area.width && top >= area.top && top <= area.top + area.height;
-    return { left, top, inside, x: this.fromX(left), y: this.fromY(top) };
+    const reach = event.pointerType === "touch" ? 22 : 10;
+    return { left, top, inside, reach, x: this.fromX(left), y: this.fromY(top) };
   }
 
-  /**
-   * The position of the dot nearest to the pointer, or -1 if none is within `reach` pixels.
-   * @param {Pointer} pointer
-   * @param {ArrayLike<number>} x
-   * @param {ArrayLike<number>} y
-   * @param {number} reach
-   */
-  nearest({ left, top }, x, y, reach) {
-    let found = -1;
-    let shortest = reach;
-    for (let at = 0; at < y.length; at++) {
-      const distance = Math.hypot(this.toX(x[at]) - left, this.toY(y[at]) - top);
-      if (distance < shortest) {
-        found = at;
-        shortest = distance;
-      }
-    }
-    return found;
-  }
-
-  /**
-   * @param {Pointer} pointer
-   * @param {ArrayLike<number>} x
-   * @param {ArrayLike<number>} y
-   * @param {ArrayLike<number>} [rowLabels]
-   */
-  describeNearest(pointer, x, y, rowLabels) {
-    const at = this.nearest(pointer, x, y, 10);
-    if (at < 0) return "";
-    const { xaxis, yaxis } = this.axes;
-    return [
-      `Row ${rowLabels?.[at] ?? at + 1}`,
-      `${xaxis.title}: ${valueText(xaxis, x[at])}`,
-      `${yaxis.title}: ${valueText(yaxis, y[at])}`,
-    ].join("\n");
+  /** @param {(pointer: Pointer) => unknown} listener Hears each click or tap inside the axes, but no zoom. */
+  onClick(listener) {
+    this.stage.addEventListener("pointerdown", (press) => {
+      const pointer = this.pointer(press);
+      const isOnButton = press.target instanceof Element && press.target.closest("button");
+      if (!pointer.inside || press.button !== 0 || isOnButton) return;
+      const ended = new AbortController();
+      /** @param {PointerEvent} release */
+      const onEnd = (release) => {
+        ended.abort();
+        const distance = Math.hypot(release.clientX - press.clientX, release.clientY - press.clientY);
+        if (release.type === "pointerup" && distance < CLICK_PIXELS) listener(pointer);
+      };
+      // Plotly lays a cover over the page while the mouse is down, so the release is heard on the window.
+      addEventListener("pointerup", onEnd, { signal: ended.signal });
+      addEventListener("pointercancel", onEnd, { signal: ended.signal }); // a finger that went on to scroll
+    });
   }
 
   /**

@@ -9,7 +9,6 @@ import { trackDash, trackRole } from "./legend.js";
 /** @import { Trace } from "../platform/plotly.js" */
 /** @import { Pointer } from "./chart.js" */
 
-const CLICK_PIXELS = 4; // a press that moves further is a zoom
 // A path that keeps bouncing only paints over itself, and would take longer with every frame. So once the paths
 // have this many corners between them, only their newest frames are added.
 const MAX_CORNERS = 1500;
@@ -39,17 +38,7 @@ export class LandscapeChart extends Chart {
       picker.onchange = () => onAxes({ across: Number(across.value), up: Number(up.value) });
     }
     this.root.append(this.chooser);
-    this.stage.addEventListener("pointerdown", (press) => {
-      const { x, y, inside } = this.pointer(press);
-      if (!inside || press.button !== 0 || press.target === this.unzoom) return;
-      /** @param {PointerEvent} release */
-      const onRelease = (release) => {
-        const distance = Math.hypot(release.clientX - press.clientX, release.clientY - press.clientY);
-        if (distance < CLICK_PIXELS) onClick([x, y]);
-      };
-      // Plotly lays a cover over the page while the mouse is down, so the release is heard on the window.
-      addEventListener("pointerup", onRelease, { once: true });
-    });
+    this.onClick(({ x, y }) => onClick([x, y]));
   }
 
   /**

@@ -2,7 +2,8 @@
 import { element } from "../platform/elements.js";
 /** @import { Dash, Series, Track } from "../bridge/payloads.js" */
 
-/** @typedef {[label: string, role: string, shape: Series["shape"] | "square" | "star"]} LegendEntry */
+/** @typedef {"points" | "square" | "hollow" | "star"} Marker */
+/** @typedef {[label: string, role: string, shape: Series["shape"] | Marker]} LegendEntry */
 
 const RUN_COLORS = 7;
 

@@ -1,7 +1,7 @@
 """How a column of the user's table becomes numbers."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
+from linreg_core.common.limits import MAX_MAGNITUDE
 from linreg_core.common.words import number_text
 from linreg_core.data.reading.values.categories import answer_of
 from linreg_core.data.reading.values.times import HOUR, MINUTE, Clock, time_text
@@ -100,7 +101,7 @@ def as_levels(column: pd.Series) -> tuple[Array, list[str]]:
 
 
 @dataclass(frozen=True)
-class Feature:
+class Column:
     """One column as a model sees it. `low` and `high` are its range over the training rows."""
 
     name: str
@@ -109,20 +110,36 @@ class Feature:
     high: float = 1.0
     centre: float = 0.0
     scale: float = 1.0
-    degree: int = 1
-    levels: tuple[str, ...] = ()
-    has_baseline: bool = True  # the first level gets no indicator
+    degree: int = 1  # its highest power, where it is a feature by itself
+    levels: tuple[str, ...] = ()  # the first is the baseline
 
-    @property
-    def indicated(self) -> range:
-        """Positions of the levels that have an indicator."""
-        return range(self.has_baseline, len(self.levels))
+    def input_name(self, level: int | None) -> str:
+        return self.name if level is None else f"{self.name} = {self.levels[level]}"
 
-    @property
-    def input_names(self) -> list[str]:
+    def centred_on(self, centre: float) -> "Column":
         if self.kind == "category":
-            return [f"{self.name} = {self.levels[level]}" for level in self.indicated]
-        return [self.name]
+            return self
+        reach = max(abs(self.low - centre), abs(self.high - centre))
+        # Dividing by a power of two loses no digit.
+        return replace(self, centre=centre, scale=2.0 ** math.frexp(reach)[1])
+
+    def describing(self, values: Array) -> "Column":
+        """With these values' range, and the centre and scale that keep their powers well conditioned."""
+        if self.kind == "category":
+            return self
+        low, high = float(values.min()), float(values.max())
+        if max(-low, high) > MAX_MAGNITUDE or 0 < high - low < 1 / MAX_MAGNITUDE:
+            raise InputError(
+                f'"{self.name}" runs from {low:.3g} to {high:.3g}. Values above {MAX_MAGNITUDE:g} in size, '
+                "or "
+                f"all within {1 / MAX_MAGNITUDE:g} of each other, cannot be squared safely. Change its unit."
+            )
+        if low == high:
+            return replace(self, low=low, high=high, centre=low)
+        # The mean, rounded so that (x − centre) reads well on screen.
+        mean = float(values.mean())
+        digits = 1 - math.floor(math.log10(2 * min(mean - low, high - mean) or high - low))
+        return replace(self, low=low, high=high).centred_on(round(mean, digits) + 0.0)
 
     @property
     def has_whole_days(self) -> bool:
@@ -196,8 +213,3 @@ class Feature:
     def _positions_by_answer(self) -> dict[str, int]:
         answers = list(map(answer_of, self.levels))
         return {answer: at for at, answer in enumerate(answers) if answers.count(answer) == 1}
-
-    def inputs(self, values: Array) -> list[Array]:
-        if self.kind == "category":
-            return [np.where(np.isnan(values), np.nan, values == level) for level in self.indicated]
-        return [values]
