@@ -47,7 +47,7 @@ VISITS = [
     ("compare", Experiment()),
     ("evaluate", Experiment()),
     ("data", Experiment()),
-    ("data", Experiment(SPECIES)),
+    ("data", Experiment(Selection(Sample("penguins"), "body_mass_g", ("species", "sex")))),
     ("data", Experiment(Selection.of(Points()))),
     ("data", Experiment(Selection.of(Points((1.0, 2.0, 4.0), (1.0, 3.0, 4.0))))),
 ]

@@ -176,7 +176,7 @@ def _rows(run: Run, inference: Inference, influence: Influence) -> dict[str, lis
 def _collinearity(data: Dataset, inference: Inference) -> list[Finding]:
     basis, inflation = inference.exact.basis, inference.exact.inflation_between_features()[1:]
     owners = [basis.features[term.feature] for term in basis.terms]
-    names = list(dict.fromkeys(f'"{owners[at].text}"' for at in np.flatnonzero(inflation > 10)))
+    names = list(dict.fromkeys(f'"{readable(owners[at].tree)}"' for at in np.flatnonzero(inflation > 10)))
     if not names:
         return []
     message = (

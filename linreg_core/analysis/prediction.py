@@ -6,7 +6,7 @@ import pandas as pd
 from linreg_core.analysis.inference import Inference
 from linreg_core.common.arrays import Array
 from linreg_core.data.column import Column, as_levels, find_column
-from linreg_core.model.arithmetic import columns_in, evaluated, typed
+from linreg_core.model.arithmetic import columns_in, evaluated, readable
 from linreg_core.model.model import Model
 from linreg_core.model.transform import Transform
 
@@ -46,7 +46,7 @@ def predict_table(
     for tree in model.basis.derived:
         has_values = ~np.any([np.isnan(numbers[name]) for name in columns_in(tree)], axis=0)
         outside = has_values & ~np.isfinite(evaluated(tree, numbers))
-        notes[outside] += f"This row is outside the domain of {typed(tree)}. "
+        notes[outside] += f"This row is outside the domain of {readable(tree)}. "
 
     prediction = model.predict_values(values)
     result = {"prediction": prediction}
@@ -71,7 +71,7 @@ def as_measured(predictions: pd.DataFrame, transform: Transform | None) -> pd.Da
     for name in ("mean", "prediction") if "mean_low" in undone else ():
         ends = f"{name}_low", f"{name}_high"  # a falling function, such as 1/y, swaps them
         undone |= zip(ends, np.sort([undone[end] for end in ends], axis=0), strict=True)
-    given, target = written.prediction.to_numpy(), typed(transform.tree)
+    given, target = written.prediction.to_numpy(), readable(transform.tree)
     is_lost = np.isfinite(given) & ~transform.takes(given)
     undone["prediction"] = np.where(is_lost, np.nan, undone["prediction"])
     cause = f" The model predicts a value that {target} cannot have."

@@ -45,7 +45,7 @@ def _coefficient(basis: Basis, at: int, value: float) -> str:
     if sentence := reading(basis, term, related, value):
         start = sentence[0].upper() if term.quantities else sentence[0]  # a column's name keeps its case
         return f"{start}{sentence[1:]}{', other things equal' * (len(basis.columns) > len(shared))}."
-    adds = f"Adds {basis.target.write_amount(value)} × {term.name} to {basis.target.name}."
+    adds = f"Adds {basis.target.write_amount(value)} × {basis.shown_names[at]} to {basis.target.name}."
     if len(related) == 1:
         return adds
     names = joined([column.name for column in basis.columns if column.name in shared])

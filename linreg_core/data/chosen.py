@@ -13,7 +13,7 @@ from linreg_core.common.words import count, rows_text
 from linreg_core.data.column import Column, as_levels, as_numbers, find_column, kind_of
 from linreg_core.data.design import Rows
 from linreg_core.data.reading import require_settled
-from linreg_core.model.arithmetic import Tree, columns_in, evaluated, typed
+from linreg_core.model.arithmetic import Tree, columns_in, evaluated, readable
 from linreg_core.model.features import Feature
 from linreg_core.model.parsing import parse
 
@@ -71,7 +71,7 @@ class Chosen:
             self.notes.append(f"Dropped {dropped} of {total:,} for missing or infinite values ({causes}).")
         for tree, gap in gaps.items():
             if (outside := gap & ~is_dropped).any():
-                self._note_dropped(outside, f"outside the domain of {typed(tree)}")
+                self._note_dropped(outside, f"outside the domain of {readable(tree)}")
                 is_dropped |= outside
         rows = Rows([self.values[name] for name in self.feature_columns], self.values[self.target], None)
         if self.weighting is not None:
@@ -94,7 +94,7 @@ class Chosen:
     def check_weights(self, rows: Rows) -> None:
         if self.weighting is None:
             return
-        given, name = self.at(self.weighting, rows), typed(self.weighting)
+        given, name = self.at(self.weighting, rows), readable(self.weighting)
         if given.min() >= 1 / MAX_MAGNITUDE and given.max() <= MAX_MAGNITUDE:
             return
         is_wrong = given <= 0

@@ -20,6 +20,7 @@ from linreg_core.data.column import Column
 from linreg_core.data.design import Rows
 from linreg_core.model.arithmetic import Tree, columns_in, readable, typed
 from linreg_core.model.basis import Basis
+from linreg_core.model.parsing import unquoted
 from linreg_core.model.transform import Transform
 
 T = TypeVar("T")
@@ -116,7 +117,7 @@ class Dataset:
     @property
     def _weighting_notes(self) -> list[str]:
         weight = self.weights if self.sigma is None else f"1/σ², where σ is {self.sigma}"
-        return [] if weight is None else [f"Each row is weighted by {weight}."]
+        return [] if weight is None else [f"Each row is weighted by {unquoted(weight)}."]
 
     def basis_for(self, intercept: bool) -> Basis:
         return self.basis if intercept else self.basis.through_origin()

@@ -18,7 +18,7 @@ from linreg_core.data.samples import sample_info
 from linreg_core.experiment.aside import Aside
 from linreg_core.experiment.sources import Points, Sample, Source, Upload
 from linreg_core.model.arithmetic import Tree, columns_in, step, substituted, typed
-from linreg_core.model.parsing import parse
+from linreg_core.model.parsing import parse, unquoted
 from linreg_core.model.transform import slope_of, uses_its_column_once
 
 Names = Collection[str]  # of the source's columns, which decide how the text of a feature is read
@@ -154,7 +154,7 @@ class Selection:
         features = (
             ", ".join(self.features) if len(self.features) <= 3 else count(len(self.features), "feature")
         )
-        return f"{self.target} from {features}"
+        return unquoted(f"{self.target} from {features}")
 
     def dataset(self, frame: pd.DataFrame) -> Dataset:
         return Dataset(

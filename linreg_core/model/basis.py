@@ -15,7 +15,7 @@ from linreg_core.data.column import Column
 from linreg_core.model.arithmetic import Tree, as_expression, columns_in, is_tight, raised, typed
 from linreg_core.model.expression import Inputs, write_columns
 from linreg_core.model.features import Feature, levels_with_terms
-from linreg_core.model.parsing import parse
+from linreg_core.model.parsing import parse, unquoted
 from linreg_core.model.terms import CONSTANT, Term, Variable, centred_where_possible, change_of_terms
 from linreg_core.model.transform import Transform
 
@@ -166,7 +166,7 @@ class Basis:
     @property
     def shown_names(self) -> list[str]:
         """Each term's name for a table, with no backticks around its columns."""
-        return [term.label({}) if "`" in term.name else term.name for term in self.terms]
+        return [term.name if term.name in self.by_name else unquoted(term.name) for term in self.terms]
 
     @property
     def has_constant(self) -> bool:

@@ -20,8 +20,9 @@ from linreg_core.model.arithmetic import (
     step,
 )
 
+_QUOTED = r"`(?:[^`]|``)*`"
 _TOKEN = re.compile(
-    r"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)|(?P<quoted>`(?:[^`]|``)*`)"
+    rf"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)|(?P<quoted>{_QUOTED})"
     rf"|(?P<name>{BARE_NAME.pattern})|(?P<sign>\*\*|\S)"
 )
 _SPELLINGS = {"**": "^", "×": "*", "·": "*", "−": "-", "÷": "/"}
@@ -63,6 +64,15 @@ def parse(text: str, names: Collection[str]) -> Tree:
     if not columns_in(tree):
         raise InputError(f'"{text}" uses no column, so it is the same in every row.')
     return tree
+
+
+def unquoted(text: str) -> str:
+    """Arithmetic as it was written, but without its backticks, for a sentence."""
+    return re.sub(_QUOTED, lambda found: _name_in(found[0]), text)
+
+
+def _name_in(quoted: str) -> str:
+    return quoted[1:-1].replace("``", "`")
 
 
 class _Parser:
@@ -118,7 +128,7 @@ class _Parser:
         return tree
 
     def column(self, token: _Token) -> str:
-        name = token.text[1:-1].replace("``", "`") if token.kind == "quoted" else token.text
+        name = _name_in(token.text) if token.kind == "quoted" else token.text
         if name not in self.names:
             if token.kind == "name" and self.text[token.place + len(name) :].startswith("("):
                 self.fail(f'There is no function "{name}". There are {joined(FUNCTION_NAMES)}', token)

@@ -12,6 +12,7 @@ from linreg_core.common.declared import declarations
 from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
 from linreg_core.data.samples import SAMPLES
+from linreg_core.experiment.aside import Aside, Filter
 from linreg_core.experiment.experiment import Experiment, View
 from linreg_core.experiment.links import from_query
 from linreg_core.experiment.selection import Selection
@@ -40,6 +41,7 @@ def act(app, choose):
     """Do one thing that a visitor could do now."""
     for panel in ("more_settings", "generator", "reading.data", "race_editor"):
         app.session_state[panel] = True
+    app.session_state.tools = choose.choice(["Transform", "Terms", "Weights", "Rows"])
     widgets = [
         *app.selectbox,
         *app.select_slider,
@@ -69,6 +71,8 @@ def act(app, choose):
     if owner in owners:
         declared = declarations(owners[owner])[name]
         values = list(declared.choices or (declared.kind(stop) for stop in declared.stops if stop <= 2_000))
+    elif widget.key in ("subject", "shape", "partner", "sigma", "weights", "filtered", "across", "up"):
+        values = widget.options
     elif widget.key == "format":
         values = [name for name, each in FORMATS.items() if each.label in widget.options]
     else:
@@ -115,6 +119,45 @@ def test_random_use(open_app, monkeypatch, seed):
             np.testing.assert_array_equal(shown[-1].loss, expected.loss[: len(shown[-1].loss)])
             checked += 1
     assert checked
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"target": "log(y)", "features": ("when", "when*kind"), "sigma": "x"},
+        {"target": "1/y", "features": ("1/(x - 5)",), "weights": "id", "aside": Aside((2, 3))},
+        {
+            "target": "sqrt(y)",
+            "features": ("sin(x)", "kind"),
+            "aside": Aside((), (Filter("kind", levels=("a",)),)),
+        },
+        {"target": "y/x", "features": ("x*id", "flat*x"), "aside": Aside((), (Filter("when", 18_265),))},
+        {"target": "y^2", "features": ("kind",), "sigma": "x - 0.5", "aside": Aside((12,))},
+        {
+            "target": "when",
+            "features": ("log(y)", "kind"),
+            "preparation": Preparation(3, 0.3),
+            "aside": Aside((5, 6)),
+        },
+        {"target": "exp(y)", "features": ("x",)},
+        {"features": ("x",), "aside": Aside((), (Filter("x", 99),))},
+        {"features": ("log(", "gone"), "aside": Aside((), (Filter("lost", 1), Filter("kind", 1)))},
+    ],
+)
+@pytest.mark.parametrize("transformed", [False, True])
+def test_any_model_shows_on_every_page(open_app, changes, transformed):
+    selection = Selection(Upload.read("messy.csv", MESSY, {}), **changes)
+    app = open_app(Experiment(selection, view=View(transformed=transformed)))
+    app.session_state.direction = "x from a measured y" if transformed else "y from x"
+    for page, tool in [
+        *((page, "Transform") for page in ICONS),
+        ("data", "Terms"),
+        ("data", "Weights"),
+        ("data", "Rows"),
+    ]:
+        app.session_state.tools = tool
+        app.switch_page(str(PAGES / f"{page}.py")).run()
+        assert faults(app) == [], page
 
 
 @pytest.mark.parametrize(

@@ -58,3 +58,12 @@ def download(page, label):
 def share(page):
     page.get_by_role("button", name="Share").click()
     return page.get_by_role("dialog").locator("code")
+
+
+def click_at(page, chart, x, y, touch=False):
+    """Click where a chart draws these values."""
+    plot = page.locator(f"[data-chart={chart}] .lab-plot")
+    expect(plot.locator(".main-svg").first).to_be_visible()
+    place = """({ _fullLayout: { xaxis, yaxis } }, [x, y]) =>
+        ({ x: xaxis._offset + xaxis.l2p(x), y: yaxis._offset + yaxis.l2p(y) })"""
+    (plot.tap if touch else plot.click)(position=plot.evaluate(place, [x, y]))

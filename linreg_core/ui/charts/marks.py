@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from linreg_core.common.arrays import Array
-from linreg_core.common.words import short_names
+from linreg_core.common.words import count, short_names
 from linreg_core.data.column import Column, Kind
 from linreg_core.data.dataset import SET_ASIDE, Dataset
 
@@ -85,6 +85,14 @@ def cloud(data: Dataset, shown: np.ndarray, y: Array) -> Chart:
     if data.weights is not None and rows.weights is not None:
         points["sizes"] = np.sqrt(np.clip(rows.weights / data.train.mean_weight, 0.25, 6))
     return points
+
+
+def aside_legend(data: Dataset, has_line: bool = False) -> list[str]:
+    """What the grey points are and, if there is a grey line, what that is."""
+    if data.aside is None:
+        return []
+    line = f"fit with {'them' if len(data.aside) > 1 else 'it'}"
+    return [f"{count(len(data.aside), 'row')} set aside", *[line] * has_line]
 
 
 def group_colours(data: Dataset, category: Column, codes: Array) -> Chart:

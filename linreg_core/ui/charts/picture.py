@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from linreg_core.common.arrays import Array
-from linreg_core.common.words import count
 from linreg_core.data.column import Column
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.generator import Recipe
@@ -18,6 +17,7 @@ from linreg_core.training.exact import least_squares
 from linreg_core.ui.charts.marks import (
     MAX_GROUPS,
     Chart,
+    aside_legend,
     axis,
     chart,
     cloud,
@@ -114,7 +114,9 @@ class Picture:
         if self.by:
             points |= group_colours(data, self.by, self._own(rows.values, self.by))
         note = thinning_note(len(rows), len(data.complete))
-        return chart(name, title, across, up, points, note) | {"aside": self._aside_legend()}
+        return chart(name, title, across, up, points, note) | {
+            "aside": aside_legend(data, bool(self.along and data.with_rows_back()))
+        }
 
     @cached_property
     def _x_axis(self) -> Chart:
@@ -129,16 +131,6 @@ class Picture:
         with np.errstate(all="ignore"):
             errors = self.rows.weights**-0.5 / (self.undone.stretch(self.rows.y) if self.undone else 1)
         return np.nan_to_num(errors, posinf=0)
-
-    def _aside_legend(self) -> list[str]:
-        """What the grey points are and, if there is a grey line, what that is."""
-        if not (aside := self.data.aside):
-            return []
-        has_line = self.along and self.data.with_rows_back()
-        return [
-            f"{count(len(aside), 'row')} set aside",
-            *[f"fit with {'them' if len(aside) > 1 else 'it'}"] * bool(has_line),
-        ]
 
     def paths(self, is_curved: bool = False) -> list[Path]:
         """One for each group. A group's spans its own points."""

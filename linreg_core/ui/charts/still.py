@@ -19,6 +19,7 @@ from linreg_core.training.run import Run
 from linreg_core.ui.charts.marks import (
     MAX_GROUPS,
     Chart,
+    aside_legend,
     axis,
     chart,
     cloud,
@@ -71,7 +72,9 @@ def pair(data: Dataset, across: Tree, up: Tree) -> Chart:
             and column.name not in (across, up)
         ):
             points |= group_colours(data, column, codes[shown])
-    return chart("scatter", "", axes[0], axes[1], points, thinning_note(len(shown), len(rows)))
+    return chart("scatter", "", axes[0], axes[1], points, thinning_note(len(shown), len(rows))) | {
+        "aside": aside_legend(data)
+    }
 
 
 def diagnostics(evaluation: Evaluation, key: str) -> list[Chart]:

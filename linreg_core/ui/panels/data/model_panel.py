@@ -56,6 +56,7 @@ def show_pickers(frame: pd.DataFrame) -> None:
         list(selection.features),
         partial(_set_features, names),
         **_menu(offered, selection.features, names),
+        wrap=True,
         placeholder="Choose columns, or type arithmetic",
         help=f"The columns to predict it from. {_SYNTAX}",
     )

@@ -1,5 +1,7 @@
 """The Data page's chart: the curve over its points or, with several features, any pair and their summary."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -34,19 +36,17 @@ def show_picture(data: Dataset) -> None:
         )
         return
     trees = drawable(data)
-    labels = dict(zip(_names(trees), trees, strict=True))
-    place, pickers = st.container(), st.container(horizontal=True)
-    with pickers:
-        across = choose(
-            "Across", "across", dict([*list(labels.items())[1:], next(iter(labels.items()))]), width=240
-        )
-        up = choose("Up", "up", labels, width=240)
+    labels = list(zip(_names(trees), trees, strict=True))
+    options: dict[str, Any] = {"width": 210, "label_visibility": "collapsed"}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        up = choose("Up", "up", dict(labels), **options)
+        st.markdown("against", width="content")
+        across = choose("Across", "across", dict([*labels[1:], labels[0]]), **options)
     effort = Effort("Choosing the points to draw", 48 * len(data.complete))
-    with place:
-        payload = shared(
-            "scatter", (data, across, up), lambda: still.packed(still.pair(data, across, up)), effort
-        )
-        mount("scatter", payload, aside=take_clicks)
+    payload = shared(
+        "scatter", (data, across, up), lambda: still.packed(still.pair(data, across, up)), effort
+    )
+    mount("scatter", payload, aside=take_clicks)
     if len(trees) > 2:
         _show_summary(data, len(trees))
 
@@ -67,8 +67,10 @@ def _show_summary(data: Dataset, count: int) -> None:
     numbers = [str(at) for at in range(1, len(trees) + 1)]
     index = [f"{number}. {name}" for number, name in zip(numbers, _names(trees), strict=True)]
     table = pd.DataFrame(cells, index, ["Mean", "Std. dev.", "Min", "Max"])
-    grid = pd.DataFrame(correlations, index, [f"r with {number}" for number in numbers[:1]] + numbers[1:])
+    grid = pd.DataFrame(correlations, index, numbers)
     written = grid.map(lambda r: "–" if np.isnan(r) else f"{round(r, 2) + 0.0:.2f}".replace("-", "−"))
     show_table(pd.concat([table, written], axis=1), "grid", shades=grid)
     more = f" The first {MOST_SUMMARISED} are shown." * (len(trees) == MOST_SUMMARISED < count)
-    st.caption(f"Unweighted figures and correlations (r) of the {len(data.all_rows):,} rows in use.{more}")
+    st.caption(
+        f"The {len(data.all_rows):,} rows in use, unweighted. The numbered columns are correlations.{more}"
+    )

@@ -48,8 +48,9 @@ def show_transforms(frame: pd.DataFrame) -> None:
 
 def show_options(_: pd.DataFrame) -> None:
     space = workspace()
-    setting(space.experiment.selection.preparation, "degree", space.prepare, width=215)
-    setting(space.experiment.settings, "intercept", set_intercept, width=130)
+    with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
+        setting(space.experiment.selection.preparation, "degree", space.prepare, width=180)
+        setting(space.experiment.settings, "intercept", set_intercept, width=140)
     try:
         basis = current_data().basis_for(space.experiment.settings.intercept)
     except InputError:

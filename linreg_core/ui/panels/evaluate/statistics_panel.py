@@ -9,12 +9,14 @@ import streamlit as st
 
 from linreg_core.analysis.evaluation import Evaluation
 from linreg_core.analysis.remedies import Remedy
+from linreg_core.common.declared import declarations
 from linreg_core.common.words import number_text, percent
+from linreg_core.experiment.experiment import View
 from linreg_core.experiment.selection import Selection
 from linreg_core.ui.state.results import current_frame
 from linreg_core.ui.state.visitor import own
 from linreg_core.ui.state.workspace import workspace
-from linreg_core.ui.widgets.controls import button, setting
+from linreg_core.ui.widgets.controls import bound, button, notches
 from linreg_core.ui.widgets.text import plain, show_table
 
 
@@ -110,9 +112,7 @@ def show_inference(evaluation: Evaluation) -> None:
     if not inference.degrees_of_freedom:
         st.caption("There are as many terms as rows, so nothing is left to estimate the error from.")
         return
-    space = workspace()
-    setting(space.experiment.view, "confidence", space.change_view, width=260)
-    level = space.experiment.view.confidence
+    level = _ask_level()
     table = inference.table(level)
     written = {
         "Estimate ± std. error": evaluation.results(),
@@ -138,6 +138,22 @@ def show_inference(evaluation: Evaluation) -> None:
         .set_axis(_term_names(evaluation))
     )
     _show_whole_fit(evaluation)
+
+
+def _ask_level() -> float:
+    space, declared = workspace(), declarations(View)["confidence"]
+    level = space.experiment.view.confidence
+    options = {"options": notches(declared.stops or (), level), "format_func": percent, "help": declared.help}
+    bound(
+        st.segmented_control,
+        declared.label,
+        "confidence",
+        level,
+        lambda new: space.change_view(confidence=new),
+        required=True,
+        **options,
+    )
+    return level
 
 
 def _show_whole_fit(evaluation: Evaluation) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from linreg_core.common.words import joined
+from linreg_core.common.words import joined, rows_text
 from linreg_core.data.dataset import Dataset
 from linreg_core.experiment.aside import Aside
 from linreg_core.training.exact import least_squares
@@ -30,7 +30,7 @@ def show_aside(data: Dataset | None) -> None:
     if aside == Aside():
         return
     filters = [each.describe(current_frame()) for each in aside.filters]
-    sentences = [data.aside_note] if data else []
+    sentences = [data.aside_note] if data else [f"Set aside: {rows_text(aside.rows)}."] * bool(aside.rows)
     sentences += [f"The filter keeps rows where {joined(filters)}."] * bool(filters)
     with st.container(horizontal=True, vertical_alignment="center", key="aside"):
         with st.container(gap=None):
