@@ -69,6 +69,17 @@ def compare(name, ours, peers):
         report(f"  {peer}", theirs, f"ms  {theirs / ours:,.1f} times ours")
 
 
+def derived_terms(frame):
+    """The peer is handed the finished matrix, in the memory order that suits it best."""
+    frame = frame.assign(w=np.random.default_rng(0).uniform(0.5, 2, len(frame)))
+    features = ["x1", "x2", "x3", "x4", "x1*x2", "x3^2", "log(x5)", "sqrt(x6)", "1/(x7 + 273.15)", "x8*x9"]
+    X = np.asfortranarray(np.column_stack([frame.eval(text.replace("^", "**")) for text in features]))
+    y, weights = frame.y.to_numpy(), frame.w.to_numpy()
+    ours = median_ms(lambda: lr.train(lr.Dataset(frame, "y", features, weights="w")).model)
+    peers = {"LinearRegression": median_ms(lambda: LinearRegression().fit(X, y, weights))}
+    compare("The same with six derived terms and weights", ours, peers)
+
+
 def main():
     frame, names, X, y = problem(500, 1)
     data = lr.Dataset(frame, "y", names)
@@ -103,6 +114,8 @@ def main():
         "NumPy loop": median_ms(lambda: numpy_loop(X, y, 200)),
     }
     compare("Dataset + train, 1,000,000 × 10, 200 epochs", ours, peers)
+
+    derived_terms(frame + 5)
 
     frame, names, X, y = problem(100_000, 10)
     data = lr.Dataset(frame, "y", names)

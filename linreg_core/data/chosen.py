@@ -9,6 +9,7 @@ import pandas as pd
 from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_MAGNITUDE, MAX_ROWS, MAX_TERMS
+from linreg_core.common.threads import on_two_cores
 from linreg_core.common.words import count, rows_text
 from linreg_core.data.column import Column, as_levels, as_numbers, find_column, kind_of
 from linreg_core.data.design import Rows
@@ -53,16 +54,15 @@ class Chosen:
 
         numbers = {name: values for name, (_, values) in read.items()}
         self.quantities = list(dict.fromkeys(tree for each in self.features for tree, _ in each.powers))
-        self.values: dict[Tree, Array] = {
-            tree: evaluated(tree, numbers) for tree in dict.fromkeys([*used, *self.quantities, *others])
-        }
+        needed: list[Tree] = list(dict.fromkeys([*used, *self.quantities, *others]))
+        found = on_two_cores(lambda tree: _with_gaps(evaluated(tree, numbers)), needed, len(frame))
+        self.values = {tree: values for tree, (values, _) in zip(needed, found, strict=True)}
+        self._gaps = {tree: gap for tree, (_, gap) in zip(needed, found, strict=True) if gap is not None}
         self.notes: list[str] = []
 
     def complete_rows(self) -> Rows:
         """The rows that have every chosen value. The others are counted in `notes`."""
-        total = len(self.frame)
-        with np.errstate(all="ignore"):
-            gaps = {tree: ~np.isfinite(x) for tree, x in self.values.items() if not np.isfinite(x.sum())}
+        total, gaps = len(self.frame), self._gaps
         lacking = {name: gap for name, gap in gaps.items() if isinstance(name, str) and gap.any()}
         is_dropped = np.any(list(lacking.values()), axis=0) if lacking else np.zeros(total, bool)
         if lacking:
@@ -82,7 +82,7 @@ class Chosen:
             with np.errstate(all="ignore"):
                 rows = replace(rows, weights=1 / (given * given) if self.is_sigma else given)
         if is_dropped.any():
-            rows = rows.take(np.flatnonzero(~is_dropped))
+            rows = rows.take(~is_dropped)
         if len(rows) < 2:
             cause = f"A fit needs at least 2 complete rows, and there are {len(rows)}."
             raise InputError(" ".join([cause, *self.notes]))
@@ -102,7 +102,7 @@ class Chosen:
         if not is_wrong.any():
             is_wrong = (given < 1 / MAX_MAGNITUDE) | (given > MAX_MAGNITUDE)
             rule = f"It must lie between {1 / MAX_MAGNITUDE:g} and {MAX_MAGNITUDE:g}"
-        wrong = self.frame.index[rows.take(np.flatnonzero(is_wrong)).positions]
+        wrong = self.frame.index[rows.take(is_wrong).positions]
         raise InputError(
             f'"{name}" is {given[is_wrong][0]:g} in row {wrong[0]}. {rule}: correct or set aside '
             f"{rows_text(wrong)}."
@@ -128,6 +128,12 @@ def _check_roles(target: str, target_tree: Tree, features: Sequence[str], trees:
     for at, text in enumerate(features):
         if trees[at] in trees[:at]:
             raise InputError(f'The feature "{text}" is chosen twice.')
+
+
+def _with_gaps(values: Array) -> tuple[Array, np.ndarray | None]:
+    """The values, and a mask of those that are not finite unless their sum shows that all are."""
+    with np.errstate(all="ignore"):
+        return values, None if np.isfinite(values.sum()) else ~np.isfinite(values)
 
 
 def _read(frame: pd.DataFrame, name: str) -> tuple[Column, Array]:

@@ -14,6 +14,7 @@ from linreg_core.common.arrays import Array
 from linreg_core.common.declared import MAX_SEED, declare, validate
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_CATEGORIES
+from linreg_core.common.threads import on_two_cores
 from linreg_core.common.words import count, joined, rows_text
 from linreg_core.data.chosen import Chosen
 from linreg_core.data.column import Column
@@ -153,7 +154,9 @@ class Dataset:
         rows = chosen.complete_rows()
         is_test, is_aside = self._held_out(len(rows)), np.zeros(len(rows), bool)
         if len(self.exclude):
-            is_aside = self.labels(rows).isin(self.exclude)
+            is_aside = np.zeros(len(self.frame), bool)
+            is_aside[self.frame.index.get_indexer_for(self.exclude)] = True
+            is_aside = is_aside if rows.positions is None else is_aside[rows.positions]
         is_train, is_test = ~(is_test | is_aside), is_test & ~is_aside
         self.aside_note = ""
         if is_aside.any():
@@ -179,7 +182,9 @@ class Dataset:
         )
 
         def part(mask: np.ndarray) -> Rows:
-            return rows if mask.all() else rows.take(np.flatnonzero(mask))
+            if mask.all():
+                return rows
+            return rows.take(mask if np.count_nonzero(mask) > 0.99 * len(mask) else np.flatnonzero(mask))
 
         self.train = part(is_train)
         self.test, self.aside = (part(mask) if mask.any() else None for mask in (is_test, is_aside))
@@ -189,18 +194,17 @@ class Dataset:
     def _describe(self, chosen: Chosen, columns: list[Column]) -> Basis:
         """Everything that is learned from the data is learned from the training rows."""
 
-        def quantity(column: Column, values: Array) -> Column:
+        numbers = dict(zip(chosen.feature_columns, self.train.values, strict=True))
+
+        def quantity(tree: Tree) -> Column:
+            is_column = isinstance(tree, str)
+            column = chosen.columns[typed(tree)] if is_column else Column(typed(tree), "number")
+            values = numbers[column.name] if is_column else chosen.at(tree, self.train)
             return replace(column.describing(values), degree=self.preparation.degree)
 
-        columns = [
-            column if column.kind == "category" else quantity(column, values)
-            for column, values in zip(columns, self.train.values, strict=True)
-        ]
-        derived: dict[Tree, Column] = {
-            tree: quantity(Column(typed(tree), "number"), chosen.at(tree, self.train))
-            for tree in chosen.quantities
-            if not isinstance(tree, str)
-        }
+        trees = dict.fromkeys([*(column.name for column in columns if not column.levels), *chosen.quantities])
+        derived = dict(zip(trees, on_two_cores(quantity, trees, len(self.train)), strict=True))
+        columns = [derived.pop(column.name, column) for column in columns]
         measured, transform = chosen.columns[columns_in(chosen.target)[0]], None
         is_plain = chosen.target == measured.name
         target = (measured if is_plain else Column(readable(chosen.target), "number")).describing(
@@ -279,6 +283,8 @@ def _known_labels(index: pd.Index, given: Iterable[Hashable] | None) -> pd.Index
     labels = pd.Index(given if isinstance(given, np.ndarray | pd.Index | pd.Series) else list(given))
     if labels.dtype == bool:
         raise InputError("exclude takes row labels, not a mask. Pass frame.index[mask].")
-    if len(labels) and len(unknown := labels[~labels.isin(index)]):
+    found = index.get_indexer_for(labels)
+    if (found < 0).any():
+        unknown = labels[~labels.isin(index)]
         raise InputError(f"Cannot set aside {rows_text(unknown)}: the table has no such label.")
     return labels

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from linreg_core.common.arrays import Array
+from linreg_core.common.threads import on_two_cores
 from linreg_core.model.basis import Basis
 
-_BLOCK_CELLS = 400_000
+_BLOCK_CELLS = 800_000
 _FEWEST_BLOCK_ROWS = 8_192
 
 
@@ -24,9 +25,11 @@ class Rows:
         return len(self.y)
 
     def take(self, chosen: np.ndarray) -> "Rows":
-        positions = chosen if self.positions is None else self.positions[chosen]
+        """By positions among these rows, or by a mask, which is quicker where it keeps nearly all."""
+        positions = np.flatnonzero(chosen) if chosen.dtype == bool else chosen
+        *values, y = on_two_cores(lambda column: column[chosen], [*self.values, self.y], len(positions))
         weights = None if self.weights is None else self.weights[chosen]
-        return Rows([column[chosen] for column in self.values], self.y[chosen], positions, weights)
+        return Rows(values, y, positions if self.positions is None else self.positions[positions], weights)
 
     @cached_property
     def mean_weight(self) -> float:

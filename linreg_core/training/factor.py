@@ -4,7 +4,6 @@ For every vector u, |R·u|² is the (weighted) mean of (row·u)² over the rows.
 squared error and gradient as the whole data set, and an epoch's cost does not grow with the data.
 """
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,6 +12,7 @@ import numpy as np
 from linreg_core.common.arrays import Array
 from linreg_core.common.blas import one_thread
 from linreg_core.common.errors import InputError
+from linreg_core.common.threads import on_two_cores
 from linreg_core.common.words import count
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.design import Rows, blocks
@@ -103,11 +103,8 @@ def _upper_of(rows: Rows, basis: Basis) -> Array:
         pieces = [qr_upper(matrix[at : at + piece]) for at in range(0, len(matrix), piece)]
         return triangular(np.vstack(pieces))
 
-    parts = list(blocks(len(rows), basis))
-    if len(parts) == 1:
-        return reduce_block(parts[0]) / np.sqrt(len(rows))
-    with ThreadPoolExecutor(2) as pool:
-        return triangular(np.vstack(list(pool.map(reduce_block, parts)))) / np.sqrt(len(rows))
+    parts = on_two_cores(reduce_block, list(blocks(len(rows), basis)))
+    return (triangular(np.vstack(parts)) if parts[1:] else parts[0]) / np.sqrt(len(rows))
 
 
 def _independent_columns(upper: Array, basis: Basis) -> list[int]:
