@@ -2,8 +2,9 @@
 
 import keras
 import numpy as np
+import statsmodels.api as sm
 import tensorflow as tf
-from sklearn.linear_model import LinearRegression, SGDRegressor
+from sklearn.linear_model import HuberRegressor, LinearRegression, SGDRegressor
 
 import linreg_core as lr
 from benchmarks.timing import median_ms, once, report
@@ -80,6 +81,19 @@ def derived_terms(frame):
     compare("The same with six derived terms and weights", ours, peers)
 
 
+def other_losses():
+    frame = lr.generate(50_000, features=8, outliers=0.02)
+    names, X, y = frame.columns[:-1], frame.to_numpy()[:, :-1], frame.y.to_numpy()
+    for loss, quantile in (("absolute", 0.5), ("quantile", 0.9), ("huber", 0.5)):
+        settings = lr.Settings(loss=loss, quantile=quantile)
+        ours = median_ms(lambda s=settings: lr.train(lr.Dataset(frame, "y", names), s).outcome)
+        if loss == "huber":
+            peers = {"HuberRegressor": median_ms(lambda: HuberRegressor().fit(X, y))}
+        else:
+            peers = {"QuantReg": median_ms(lambda q=quantile: sm.QuantReg(y, sm.add_constant(X)).fit(q))}
+        compare(f"Dataset + train, {loss} loss, 50,000 × 8", ours, peers)
+
+
 def main():
     frame, names, X, y = problem(500, 1)
     data = lr.Dataset(frame, "y", names)
@@ -116,6 +130,7 @@ def main():
     compare("Dataset + train, 1,000,000 × 10, 200 epochs", ours, peers)
 
     derived_terms(frame + 5)
+    other_losses()
 
     frame, names, X, y = problem(100_000, 10)
     data = lr.Dataset(frame, "y", names)

@@ -11,7 +11,7 @@ from linreg_core.formats import export
 from linreg_core.formats.json_model import load_model
 from linreg_core.model.model import Model
 from linreg_core.training.exact import least_squares
-from linreg_core.training.run import Run, Training, train
+from linreg_core.training.run import Run, Training, exact, train
 from linreg_core.training.settings import Settings
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "Table",
     "Training",
     "evaluate",
+    "exact",
     "export",
     "generate",
     "good_rate",

@@ -20,7 +20,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
             setting(experiment.settings, "epochs", space.change)
     if "more" not in hidden:
         settings_panel.more_settings(
-            ("epochs", *race_panel.VARIED), tuple(racer.optimizer for racer in experiment.race)
+            ("epochs", *(name for name in race_panel.VARIED if name != "loss")), experiment.racers
         )
     if "buttons" not in hidden:
         sharing.share_button("compare")

@@ -17,7 +17,7 @@ from linreg_core.common.words import number_text
 from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading.values.times import time_text
-from linreg_core.experiment.experiment import Experiment, View
+from linreg_core.experiment.experiment import Experiment, Racer, View
 from linreg_core.experiment.links import to_query
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, Sample
@@ -44,7 +44,9 @@ VISITS = [
     ("train", Experiment(settings=lr.Settings(intercept=False, learning_rate=5))),
     ("train", Experiment(Selection(target="log(y)", features=("x", "x^2"), sigma="y/10"))),
     ("train", Experiment(Selection(weights="y"))),
+    ("train", Experiment(settings=lr.Settings(loss="huber", batch_size=50, epochs=3))),
     ("compare", Experiment()),
+    ("compare", Experiment(race=(Racer(), Racer(loss="absolute")))),
     ("evaluate", Experiment()),
     ("data", Experiment()),
     ("data", Experiment(Selection(Sample("penguins"), "body_mass_g", ("species", "sex")))),

@@ -41,9 +41,15 @@ def from_one_start(data: Dataset, entries: Sequence[Settings]) -> list[Settings]
         raise InputError("Runs with and without an intercept cannot start from the same line.")
     first = Problem(data, entries[0])
     line = first.coordinates.as_start(first.start)
-    begins = (first.settings.scaling, first.settings.start, first.settings.seed)
+
+    def beginning(entry: Settings) -> tuple[object, ...]:
+        loss = (
+            None if entry.is_quadratic else (entry.loss, entry.quantile)
+        )  # which chooses the target's scale
+        return entry.scaling_used, entry.start, entry.seed, loss
+
     return [
-        entry if (entry.scaling_used, entry.start, entry.seed) == begins else replace(entry, start=line)
+        entry if beginning(entry) == beginning(entries[0]) else replace(entry, start=line)
         for entry in entries
     ]
 
@@ -74,7 +80,7 @@ def sweep(
 
     Returns:
         A row for each pair, with its final `loss` (NaN if it `diverged`), its `gap` above the minimum as a
-        share of the target's variance, and `converged_at`.
+        share of the loss of errors as large as the target's spread, and `converged_at`.
     """
     settings = Settings() if settings is None else settings
     rates = [_RATE.check(rate) for rate in rates]
@@ -90,6 +96,8 @@ def sweep(
 
 def unstable(data: Dataset, settings: Settings, swept: pd.DataFrame) -> pd.Series:
     """Which rows of a sweep diverged, or are past the stable limit and so would with more epochs."""
+    if settings.decays:  # then a rate may start past the limit and yet end well
+        return swept.diverged
     problems = {name: Problem(data, replace(settings, optimizer=name)) for name in swept.optimizer.unique()}
     limits = swept.optimizer.map(
         {name: each.objective.stable_rate or np.inf for name, each in problems.items()}
@@ -150,7 +158,7 @@ def _try_rates(
     highest = problem.ceiling / problem.objective.scale - problem.objective.best
     late_epochs = 1 if settings.batch_size is None else max(1, settings.epochs // 4)
     late_gaps = np.zeros(used)
-    feed = chunks(problem, settings.epochs)
+    feed = chunks(problem, settings.epochs, _SIDE_BY_SIDE)
     with np.errstate(all="ignore"), one_thread():
         for _, log in descend(problem, feed, np.resize(rates, _SIDE_BY_SIDE).tolist()):
             if len(log):
@@ -163,7 +171,7 @@ def _try_rates(
                 late_gaps += gaps[numbers > settings.epochs - late_epochs].sum(axis=0) / late_epochs
                 epoch += len(log)
         loss = problem.objective.loss(weights[-1])
-    if not OPTIMIZERS[settings.optimizer].has_bounded_steps:
+    if problem.can_run_away and not OPTIMIZERS[settings.optimizer].has_bounded_steps:
         # Whether a run that ends above its start is growing or would come back is for the verdict to say.
         for at in np.flatnonzero(~diverged & (gaps[-1] > max(first_gap, problem.objective.tolerance))):
             diverged[at] = not train(data, replace(settings, learning_rate=rates[at])).is_stable

@@ -38,7 +38,8 @@ class Evaluation:
     @property
     def is_least_squares(self) -> bool:
         """Whether the trained model is the exact fit, so that `inference` applies to it."""
-        return self.run.outcome.status == "converged" and not self.run.settings.penalised
+        settings = self.run.settings
+        return self.run.outcome.status == "converged" and settings.is_quadratic and not settings.penalised
 
     @cached_property
     def residuals(self) -> Array:
@@ -75,10 +76,12 @@ class Evaluation:
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
-        trained, exact = self.run.model, self.inference.model
+        """`exact` is least squares. With another loss, `minimum` is that loss's own exact fit."""
+        trained, exact, best = self.run.model, self.inference.model, self.run.problem.best_model
         columns = {
             "trained": [trained.intercept, *trained.coefficients],
             "exact": [exact.intercept, *exact.coefficients],
+            **({} if self.run.settings.is_quadratic else {"minimum": [best.intercept, *best.coefficients]}),
             "reading": readings(trained, self.run.problem.factor.kept),
         }
         return pd.DataFrame(columns, ["intercept", *trained.coefficients.index]).iloc[

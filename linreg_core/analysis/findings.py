@@ -189,11 +189,11 @@ def _collinearity(data: Dataset, inference: Inference) -> list[Finding]:
 
 
 def _check_overfitting(run: Run, diagnosis: Diagnosis) -> None:
-    if run.test_loss is None or run.data.test is None:
+    if run.data.test is None:
         return
     train, test, row_count, held_out = (
-        run.loss[-1],
-        run.test_loss[-1],
+        run.mse[-1],
+        float(run.problem.mse(run.weights[-1], held_out=True)),
         len(run.data.train),
         len(run.data.test),
     )

@@ -25,6 +25,7 @@ class Declaration:
     choices: Mapping[str, str] | None = None  # value -> label
     stops: tuple[float, ...] | None = None  # the notches of its slider
     unset: str | None = None  # what None means, where it is allowed
+    is_typed: bool = False  # any value can be typed, and the stops are only suggestions
     private: bool = False  # its value tells something about the data, so it stays out where the data does
 
     def allows(self, value: Any) -> bool:
@@ -46,6 +47,16 @@ class Declaration:
         if not self.allows(value):
             raise InputError(f"{self.label} must be {self.allowed}, not {value!r:.40}.")
         return None if value is None else self.kind(value)
+
+    def read(self, text: str) -> Any:
+        """A number as someone typed it. A comma is a decimal mark, except in a whole number."""
+        if not text.strip():
+            return self.check(None) if self.unset else self.default
+        try:
+            number = float(text.replace(",", "" if self.kind is int else ".").replace("−", "-"))
+        except ValueError:
+            return self.check(text)
+        return self.check(int(number) if number.is_integer() else number)
 
     def clamp(self, value: float) -> float:
         return min(self.high, max(self.low, value))

@@ -107,7 +107,7 @@ class Dataset:
             raise InputError(f'"{self.features[0]}" is constant text, so it can predict nothing.')
         self.notes += self._weighting_notes
         self._derived: dict[Hashable, Any] = {}
-        self._lock = threading.RLock()
+        self._locks: dict[Hashable, threading.Lock] = {}
 
     @property
     def caveats(self) -> list[str]:
@@ -140,7 +140,7 @@ class Dataset:
 
     def derived(self, key: Hashable, compute: Callable[[], T]) -> T:
         """The result of `compute`, worked out once and kept with this data, whichever thread asks."""
-        with self._lock:
+        with self._locks.setdefault(key, threading.Lock()):
             if key not in self._derived:
                 self._derived[key] = compute()
             return self._derived[key]

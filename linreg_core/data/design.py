@@ -43,11 +43,17 @@ class Rows:
         """A value for each row, times the root of the row's weight. That evens out the spread of errors."""
         return values if self.weights is None else values * np.sqrt(self.weights)
 
+    def roots(self, block: slice = slice(None)) -> Array:
+        """The root of each row's weight, with the weights scaled to a mean of 1."""
+        if self.weights is None:
+            return np.ones(len(self.y[block]))
+        return np.sqrt(self.weights[block] / self.mean_weight)
+
     def matrix(self, basis: Basis, block: slice = slice(None)) -> Array:
         """[1, terms, y] for one block of the rows, scaled so that their mean square is the weighted one."""
         matrix = basis.matrix([column[block] for column in self.values], self.y[block])
         if self.weights is not None:
-            matrix *= np.sqrt(self.weights[block] / self.mean_weight)[:, None]
+            matrix *= self.roots(block)[:, None]
         return matrix
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from linreg_core.analysis.comparison import check_race_size
-from linreg_core.common.declared import declare, declared_as_in, validate
+from linreg_core.common.declared import declarations, declare, declared_as_in, validate
 from linreg_core.common.limits import MAX_TERMS
 from linreg_core.experiment.selection import Selection
 from linreg_core.training.settings import Settings
@@ -29,12 +29,21 @@ class Racer:
     learning_rate: float = declared_as_in(Settings, "learning_rate")
     batch_size: int | None = declared_as_in(Settings, "batch_size")
     scaling: str = declared_as_in(Settings, "scaling")
+    loss: str | None = declare(
+        None,
+        "Loss",
+        "What an error costs in this run.",
+        kind=str,
+        choices=declarations(Settings)["loss"].choices,
+        unset="As on Train",
+        absent=None,
+    )
 
     def __post_init__(self) -> None:
         validate(self)
 
     def apply(self, settings: Settings) -> Settings:
-        return replace(settings, **asdict(self))
+        return replace(settings, **asdict(replace(self, loss=self.loss or settings.loss)))
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,12 @@ class View:
     by_hand: bool = declare(False, "Fit by hand", "The start is the model, and nothing trains.", absent=False)
     transformed: bool = declare(
         False, "Transformed axes", "Draws the columns as the model sees them, such as log(x).", absent=False
+    )
+    rmse: bool = declare(
+        False, "Show as RMSE", "Shows the root of the loss, which is in the target's units.", absent=False
+    )
+    early_stop: bool = declare(
+        False, "Stop early", "The model is that of the epoch with the lowest held-out loss.", absent=False
     )
     confidence: float = declare(
         0.95,

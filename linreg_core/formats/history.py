@@ -14,12 +14,13 @@ print(pd.read_csv("history.csv", index_col="epoch").tail())
 
 
 def history_of(run: Run) -> pd.DataFrame:
-    """Indexed by epoch. The losses come first, then the intercept and coefficients in the data's units."""
+    """By epoch: the losses, any changing rate, and the intercept and coefficients in the data's units."""
     basis = run.problem.basis
     columns = {
         "loss": run.loss,
         "test_loss": run.test_loss,
         "objective": run.objective if run.settings.penalised else None,
+        "learning_rate": run.rates if run.settings.decays else None,
     }
     losses = {name: values for name, values in columns.items() if values is not None}
     with np.errstate(all="ignore"):

@@ -5,8 +5,11 @@ import pandas as pd
 from linreg_core.common.words import count
 from linreg_core.formats.shared.files import to_csv, zipped
 from linreg_core.model.expression import FUNCTIONS, Expression, stacked, translate
+from linreg_core.training.losses import LOSSES
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import Run
+from linreg_core.training.schedules import SCHEDULES
+from linreg_core.training.settings import Settings
 
 SNIPPET = """\
 unzip training_script.zip
@@ -47,7 +50,8 @@ variables = {variables}
 @tf.function(reduce_retracing=True)
 def step(X, y, row_weights):
     with tf.GradientTape() as tape:
-        loss = tf.reduce_mean(row_weights * (tf.linalg.matvec(X, weights) + bias - y) ** 2){penalty}
+        e = {errors}
+        loss = tf.reduce_mean(row_weights * ({loss})){divisor}{penalty}
     gradients = tape.gradient(loss, variables)
     {update}
 
@@ -59,7 +63,8 @@ def predict(rows):
     return ((terms(rows) - x_mean) @ transform @ weights.numpy() + bias.numpy()) * y_spread + y_mean
 
 
-print("mean squared error:", mean((predict(inputs) - target) ** 2))
+e = target - predict(inputs)
+print("{measure}:", mean(np.asarray({loss})))
 '''
 
 _MAX_CSV_CELLS = 3_000_000  # more would take seconds to write
@@ -78,11 +83,12 @@ _TRANSFORMS = {
         "transform = np.linalg.inv(R * np.sign(np.diag(R))[:, None])  # decorrelate"
     ),
 }
-_FULL_BATCH = "for epoch in range({epochs}):\n    step(X, y, row_weights)"
+_ROBUST = "y_mean, y_spread = {centre!r}, {unit!r}  # from medians instead, which no outlier can sway\n"
+_FULL_BATCH = "for epoch in range({epochs}):\n{rate}    step(X, y, row_weights)"
 _MINI_BATCH = """\
 shuffler = np.random.RandomState([{seed}, 0])
 for epoch in range({epochs}):
-    order = shuffler.permutation(len(y))
+{rate}    order = shuffler.permutation(len(y))
     for first in range(0, len(y), {size}):
         batch = order[first : first + {size}]
         step(X[batch], y[batch], row_weights[batch])"""
@@ -104,9 +110,11 @@ def _source(run: Run, kind: str) -> str:
     settings, problem = run.settings, run.problem
     scaled = settings.scaling != "none"
     terms = run.model.expression.terms if scaled else [term.plain_expression for term in problem.basis.terms]
-    scaling = _UNSCALED
+    scaling, target, loss = _UNSCALED, problem.coordinates.target, LOSSES[settings.loss]
+    errors = "y - tf.linalg.matvec(X, weights) - bias"
     if scaled:
-        scaling = (_CENTRED if settings.intercept else _UNCENTRED) + _SPREAD + _TRANSFORMS[settings.scaling]
+        spread = _ROBUST.format(**target._asdict()) if target else _SPREAD
+        scaling = (_CENTRED if settings.intercept else _UNCENTRED) + spread + _TRANSFORMS[settings.scaling]
     loop = _FULL_BATCH if settings.batch_size is None else _MINI_BATCH
     return _SCRIPT.format(
         label=settings.optimizer_label,
@@ -119,9 +127,27 @@ def _source(run: Run, kind: str) -> str:
         weights=problem.start[problem.coordinates.is_penalised].tolist(),
         bias=float(problem.start[0]) if settings.intercept else 0.0,
         variables="[weights, bias]" if settings.intercept else "[weights]",
-        loop=loop.format(epochs=run.epochs, seed=settings.seed, size=settings.batch_size),
+        errors=f"({errors}) * y_spread  # in the target's units" if target else errors,
+        loss=loss.code.format(**settings.loss_arguments),
+        divisor=f" / {float(problem.objective.unit)!r}  # so that its slope is about 1" if target else "",
+        measure=loss.measure,
+        loop=_schedule(settings)
+        + loop.format(
+            epochs=run.epochs, seed=settings.seed, size=settings.batch_size, rate=_set_rate(settings)
+        ),
         **_optimizer(run),
     )
+
+
+def _schedule(settings: Settings) -> str:
+    reference = SCHEDULES[settings.schedule_used].reference
+    arguments = {"rate": settings.learning_rate, "epochs": settings.epochs, "end": settings.final_share}
+    return f"schedule = keras.optimizers.schedules.{reference.format(**arguments)}\n" * settings.decays
+
+
+def _set_rate(settings: Settings) -> str:
+    rate = "rate" if OPTIMIZERS[settings.optimizer].proximal else "optimizer.learning_rate"
+    return f"    {rate}.assign(float(schedule(epoch)))\n" * settings.decays
 
 
 def _as_python(terms: list[Expression]) -> str:
@@ -145,14 +171,19 @@ def _optimizer(run: Run) -> dict[str, str]:
     settings = run.settings
     optimizer = OPTIMIZERS[settings.optimizer]
     if optimizer.proximal:
-        setup = f"rate = np.float64({settings.learning_rate})\n"
+        setup = f"rate = tf.Variable({settings.learning_rate}, dtype=tf.float64)\n"
         setup += (
             f"penalties = np.array([[{settings.l1}, {settings.l2}], [0, 0]])  # L1 and L2; none on the bias\n"
         )
         setup += f"accumulators = [tf.Variable(tf.ones_like(w) * {optimizer.initial_v}) for w in variables]"
         update = "for w, g, v, (l1, l2) in zip(variables, gradients, accumulators, penalties):\n"
         update += f"        tf.raw_ops.{optimizer.reference}"
-        return {"keras": "", "optimizer": setup, "penalty": "", "update": update}
+        return {
+            "keras": "import keras\n" * settings.decays,
+            "optimizer": setup,
+            "penalty": "",
+            "update": update,
+        }
     penalty = f"\n        loss += {settings.l1} * tf.reduce_sum(tf.abs(weights))" * bool(settings.l1)
     penalty += f"\n        loss += {settings.l2} / 2 * tf.reduce_sum(weights**2)" * bool(settings.l2)
     reference = optimizer.reference.format(learning_rate=settings.learning_rate, **settings.extras)

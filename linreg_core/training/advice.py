@@ -3,14 +3,16 @@
 import numpy as np
 
 from linreg_core.common.arrays import Array
-from linreg_core.common.words import count, number_text
+from linreg_core.common.words import count, number_text, percent
 from linreg_core.model.equation import Equation
+from linreg_core.training.losses import LOSSES
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
 from linreg_core.training.trend import Reason, arrival
 
 _ROUND_BOWL = 1.01  # steepest over flattest curvature, up to which one step can land on the optimum
 _RAVINE = 100  # the same ratio, from which scaling is worth suggesting
+_TOO_SOON = "It takes more epochs to tell how much of that is batch noise."
 _ROUND_EPOCHS = np.outer(10.0 ** np.arange(1, 5), np.arange(11, 101)).ravel()  # 110, 120, … 1,000,000
 
 
@@ -34,7 +36,8 @@ def converged_message(problem: Problem, weights: Array, epoch: int) -> str:
             f"{when}. {distance_message(problem, 0)}, but {name} is {ours[at]}, where the best fit has "
             f"{best[at]}.{hint}"
         )
-    goal = "the minimum of the penalised objective" if settings.penalised else "the exact least-squares fit"
+    goal = "least-squares fit" if settings.is_quadratic else f"minimum of the {LOSSES[settings.loss].measure}"
+    goal = "the minimum of the penalised objective" if settings.penalised else f"the exact {goal}"
     is_round = settings.batch_size is None and (problem.objective.elongation or np.inf) < _ROUND_BOWL
     if epoch == 1 and is_round and not settings.l1:
         return (
@@ -47,15 +50,22 @@ def converged_message(problem: Problem, weights: Array, epoch: int) -> str:
 def distance_message(problem: Problem, gap: float) -> str:
     """How a model with this gap compares with the best possible one."""
     name = goal_name(problem)
-    unit = problem.objective.scale * (1.0 if problem.settings.penalised else problem.coordinates.unit**2)
+    unit = problem.objective.scale * (1.0 if problem.settings.penalised else problem.objective.unit)
     if gap <= problem.objective.tolerance:
-        margin = "a millionth" if problem.objective.tolerance > problem.objective.rounding else "rounding"
-        return f"The {name} is within {margin} of the best possible"
+        return f"The {name} is within {_margin(problem, unit)} of the best possible"
     if problem.objective.best <= problem.objective.rounding:
         value = number_text((gap + problem.objective.best) * unit, 3)
         return f"The {name} is {value}, and the best possible is practically 0"
     best = number_text(problem.objective.best * unit)
     return f"The {name} is {_excess(problem, gap)} the best possible ({best})"
+
+
+def _margin(problem: Problem, unit: float) -> str:
+    objective = problem.objective
+    if not objective.shape.has_kink:
+        return "a millionth" if objective.tolerance > objective.rounding else "rounding"
+    is_share = objective.tolerance > objective.rounding
+    return percent(objective.margin) if is_share else number_text(objective.rounding * unit, 1)
 
 
 def _excess(problem: Problem, gap: float) -> str:
@@ -76,7 +86,13 @@ def advice_for(problem: Problem, reason: Reason, weights: Array, gaps: Array, ep
         )
         return (
             f"That is batch noise: each batch pulls its own way, so the {goal_name(problem)} wanders{level}, "
-            "and more epochs will not help. Lower the learning rate or use larger batches."
+            "and more epochs will not help. Let the rate decay with a schedule, lower it, or use larger "
+            "batches."
+        )
+    if reason == "oscillating" and problem.objective.shape.has_kink:
+        return (
+            "It is oscillating around the optimum: this loss is as steep there as further out, so a constant "
+            "rate never settles. Choose a schedule that lets the rate fall."
         )
     if reason == "oscillating":
         kink = settings.l1 and not OPTIMIZERS[settings.optimizer].proximal
@@ -86,11 +102,32 @@ def advice_for(problem: Problem, reason: Reason, weights: Array, gaps: Array, ep
             f"rate{other}."
         )
     if settings.batch_size is not None and len(gaps) < 4:
-        return "It takes more epochs to tell how much of that is batch noise."
+        return _TOO_SOON
     needed = _epochs_needed(problem, weights, gaps, epochs)
     if gaps[epochs] > gaps[0]:
         return f"It has overshot and is worse than at the start, but it would come back: {needed}."
     return f"It is still descending: {needed}. {_faster(problem)}".strip()
+
+
+def advice_after_schedule(problem: Problem, reason: Reason, gaps: Array) -> str:
+    """It gives no number of epochs, since another number would change every rate of the schedule."""
+    if reason == "growing":
+        return f"It is unstable even at the schedule's last rate. {too_fast_message(problem)}"
+    if problem.settings.batch_size is not None and len(gaps) < 4:
+        return _TOO_SOON
+    if reason != "descending":
+        cause = (
+            "batch noise keeps it wandering"
+            if reason == "batch noise"
+            else "it oscillates around the optimum"
+        )
+        return f"The schedule ends on a rate at which {cause}. Let the rate fall further, or start it lower."
+    if gaps[-1] > gaps[0] or (gaps.max() > 10 * gaps[0] and problem.can_run_away):
+        return "The first rates threw it far off, and the schedule ended before it was back. Start lower."
+    hint = " Decorrelating would help too." * (
+        problem.settings.scaling != "decorrelate" and not problem.settings.penalised
+    )
+    return f"The schedule ended before it arrived. More epochs make the rate fall more slowly.{hint}"
 
 
 def _epochs_needed(problem: Problem, weights: Array, gaps: Array, epochs: int) -> str:

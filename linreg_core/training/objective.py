@@ -10,15 +10,17 @@ import numpy as np
 
 from linreg_core.common.arrays import Array
 from linreg_core.training.coordinates import Coordinates
+from linreg_core.training.losses import Shape
 from linreg_core.training.settings import Settings
-
-_TOLERANCE = 1e-6  # converged: this share of the best possible objective above it, or less
 
 
 class Objective(ABC):
     """Each method takes one set of weights or a stack of them."""
 
-    scale: float  # the objective of always guessing the mean. Gaps are shares of it, and so have no unit.
+    shape: Shape  # of the loss in the optimizer's coordinates
+    unit: float  # `error` times this is the loss in the data's units
+    scale: float  # the objective of errors as large as the target's spread. Gaps are shares of it.
+    margin = 1e-6  # converged: this share of the best possible objective above it, or less
     rounding: float  # a gap that rounding error alone can leave
 
     def __init__(self, coordinates: Coordinates, settings: Settings) -> None:
@@ -50,11 +52,18 @@ class Objective(ABC):
 
     @abstractmethod
     def full_batch(self) -> Array:
-        """Rows [inputs, y] whose losses add up to `error`, for the loop to train on."""
+        """The rows that the loop trains on, when a batch is all of them."""
 
     @abstractmethod
     def contours(self, axes: list[int], gaps: Array, view_size: float) -> Array:
         """A closed curve around the optimum for each of `gaps`, indexed by [curve, point, axis]."""
+
+    def creases(self, axes: list[int], view_size: float) -> Array:
+        """Straight lines along which the slope jumps, indexed by [line, end, axis]."""
+        return np.empty((0, 2, 2))
+
+    def remember(self, weights: Array, errors: Array) -> None:  # noqa: B027
+        """Told each `error` that the training loop finds. Only one that is costly to find need keep it."""
 
     @property
     def elongation(self) -> float | None:
@@ -71,12 +80,11 @@ class Objective(ABC):
         return None
 
     def value(self, weights: Array) -> Array:
-        if not self.settings.penalised:
-            return self.error(weights)
+        return self.error(weights) + self.penalty(weights) if self.settings.penalised else self.error(weights)
+
+    def penalty(self, weights: Array) -> Array:
         w = weights[..., self.coordinates.is_penalised]
-        return self.error(weights) + (
-            self.settings.l1 * np.abs(w).sum(-1) + self.settings.l2 / 2 * (w * w).sum(-1)
-        )
+        return self.settings.l1 * np.abs(w).sum(-1) + self.settings.l2 / 2 * (w * w).sum(-1)
 
     def on_slice(self, axes: list[int], points: Array) -> Array:
         """Full weights for points given along `axes` only. The other weights are at the optimum."""
@@ -92,4 +100,4 @@ class Objective(ABC):
     @cached_property
     def tolerance(self) -> float:
         """The largest gap of a run that has converged."""
-        return max(_TOLERANCE * self.best, self.rounding)
+        return max(self.margin * self.best, self.rounding)

@@ -8,6 +8,7 @@ import numpy as np
 from linreg_core.common.arrays import Array
 from linreg_core.common.words import count
 from linreg_core.training.advice import (
+    advice_after_schedule,
     advice_for,
     converged_message,
     distance_message,
@@ -41,7 +42,9 @@ class Outcome:
 
 def trial_epochs(problem: Problem) -> int:
     """How far to train on past the end, to see whether more epochs would help. A few milliseconds' worth."""
-    if problem.settings.batch_size is None:
+    if problem.settings.decays:
+        return 0  # a schedule ends with the run, and more epochs would change every rate in it
+    if not problem.reads_rows:
         return _TRIAL_EPOCHS
     return min(_TRIAL_EPOCHS, _TRIAL_ROWS // len(problem.data.train))
 
@@ -72,7 +75,10 @@ def judge(problem: Problem, weights: Array, trial: Array, blew_up: bool) -> Outc
     distance = distance_message(problem, gaps[epochs])
     if epochs < planned:
         return Outcome("stopped", f"Stopped after {epochs:,} of {count(planned, 'epoch')}. {distance}.")
-    advice = advice_for(problem, reason, weights[-1], gaps, epochs)
+    if problem.settings.decays:
+        advice = advice_after_schedule(problem, reason, gaps)
+    else:
+        advice = advice_for(problem, reason, weights[-1], gaps, epochs)
     return Outcome("unfinished", f"Unfinished. {distance}. {advice}", reason)
 
 
@@ -80,3 +86,12 @@ def judge_by_hand(problem: Problem) -> Outcome:
     """The verdict on the start itself, while a person moves it."""
     distance = distance_message(problem, float(problem.objective.gap(problem.start)))
     return Outcome("stopped", f"This line is set by hand, with no training. {distance}.")
+
+
+def judge_early_stop(problem: Problem, weights: Array, epoch: int) -> Outcome:
+    distance = distance_message(problem, float(problem.objective.gap(weights)))
+    return Outcome(
+        "stopped",
+        f"Stopped early at epoch {epoch:,}, where the held-out loss was lowest. That choice flatters the "
+        f"held-out loss. {distance.replace('The ', 'The training ', 1)}.",
+    )

@@ -3,18 +3,24 @@
 import math
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
+from linreg_core.common.words import number_text
 from linreg_core.data.dataset import Dataset
+from linreg_core.model.model import Model
 from linreg_core.training.coordinates import Coordinates
 from linreg_core.training.factor import factor_of
 from linreg_core.training.objective import Objective
+from linreg_core.training.row_loss import RowLoss
 from linreg_core.training.settings import Settings
 from linreg_core.training.squared_error import SquaredError
+from linreg_core.training.yardstick import yardstick_of
 
+_FINAL_SHARE = 1e-3
 _BLOW_UP = 1e6  # training stops at this many times its starting objective, or that of guessing the mean
 
 
@@ -27,9 +33,17 @@ class Problem:
         self.data, self.factor = data, factor_of(data, settings.intercept)
         self.notes = [*data.notes, *self.factor.notes]
         self.settings = self._as_used(settings)
-        self.coordinates = Coordinates(self.factor, self.settings.scaling)
-        self.objective: Objective = SquaredError(self.coordinates, self.settings)
+        self.objective = self._objective()
+        self.coordinates = self.objective.coordinates
         self.basis, self.size = self.factor.basis, self.coordinates.size
+
+    def _objective(self) -> Objective:
+        settings = self.settings
+        if settings.is_quadratic:
+            return SquaredError(Coordinates(self.factor, settings.scaling), settings)
+        yardstick = yardstick_of(self.data, self.factor)
+        target = yardstick.target_scale(settings.shape, settings.intercept)
+        return RowLoss(Coordinates(self.factor, settings.scaling, target), settings, self.data, yardstick)
 
     def _as_used(self, settings: Settings) -> Settings:
         row_count = len(self.data.train)
@@ -45,7 +59,18 @@ class Problem:
             )
         if not settings.intercept and not isinstance(settings.start, str) and settings.start[1]:
             self.notes.append("The model has no intercept, so the start's intercept is not used.")
-        return settings
+        chosen: dict[str, Any] = {"schedule": settings.schedule_used}
+        if settings.decays and settings.final_share is None:
+            is_usual = settings.is_quadratic
+            chosen["final_share"] = (
+                _FINAL_SHARE if is_usual else yardstick_of(self.data, self.factor).final_share
+            )
+        if settings.loss_arguments.get("huber_delta", 0) is None:
+            chosen["huber_delta"] = delta = yardstick_of(self.data, self.factor).huber_delta
+            self.notes.append(
+                f"Huber's δ is {number_text(delta)}, chosen from the typical size of the errors."
+            )
+        return replace(settings, **chosen)
 
     @cached_property
     def start(self) -> Array:
@@ -56,9 +81,29 @@ class Problem:
         """An objective above this has diverged beyond doubt."""
         with np.errstate(all="ignore"):
             ceiling = _BLOW_UP * max(float(self.objective.value(self.start)), self.objective.scale)
-            if not np.isfinite(ceiling * self.coordinates.unit * self.coordinates.unit):
+            if not np.isfinite(ceiling * self.objective.unit):
                 raise InputError("The start is so far from the data that its loss overflows. Start nearer.")
         return ceiling
+
+    @property
+    def best_model(self) -> Model:
+        return Model(self.basis, self.coordinates.parameters(self.objective.optimum))
+
+    def mse(self, weights: Array, held_out: bool = False) -> Array:
+        return self.factor.loss(self.coordinates.vectors(weights), held_out)
+
+    def r_squared(self, weights: Array, held_out: bool = False) -> Array:
+        return 1 - self.mse(weights, held_out) / self.factor.variance(held_out)
+
+    @property
+    def can_run_away(self) -> bool:
+        """Where the slope has a limit, so has each step's overshoot."""
+        return self.settings.is_quadratic or bool(self.settings.l2)
+
+    @property
+    def reads_rows(self) -> bool:
+        """Whether an epoch's cost grows with the rows."""
+        return self.settings.batch_size is not None or not self.settings.is_quadratic
 
     @property
     def steps_an_epoch(self) -> int:

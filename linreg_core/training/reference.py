@@ -8,7 +8,7 @@ import numpy as np
 from linreg_core.common.arrays import Array
 from linreg_core.common.lazy_tensorflow import tf
 from linreg_core.data.dataset import Dataset
-from linreg_core.training.losses import squared
+from linreg_core.training.losses import row_losses
 from linreg_core.training.optimizers import OPTIMIZERS, Memory
 from linreg_core.training.problem import Problem
 from linreg_core.training.settings import Settings
@@ -19,23 +19,23 @@ def train_plainly(data: Dataset, settings: Settings) -> Array:
     problem = Problem(data, settings)
     settings, optimizer = problem.settings, OPTIMIZERS[settings.optimizer]
 
-    # Scale the rows. One column of `inputs` is all ones, so its weight is the intercept.
+    # Scale the rows. One input is all ones, so its weight is the intercept. Unweighted rows have roots of 1.
     table = problem.coordinates.scale_rows(data.train, np.empty((len(data.train), problem.size + 1)))
-    inputs, targets = table[:, :-1], table[:, -1]
+    inputs, targets, roots = table[:, :-1], table[:, -1], data.train.roots()
 
     w = tf.constant(problem.start)
     memory = Memory(m=tf.zeros_like(w), v=tf.zeros_like(w) + optimizer.initial_v, t=np.float64(0))
     knobs = settings.knobs(problem.coordinates.is_penalised)
     batch_size, shuffler, history = settings.batch_size or len(targets), problem.shuffler(), [problem.start]
 
-    for _ in range(settings.epochs):
-        order = shuffler.permutation(len(targets))
+    for rate in settings.learning_rate * settings.rate_shares(np.arange(1, settings.epochs + 1)):
+        order, knobs = shuffler.permutation(len(targets)), knobs._replace(learning_rate=rate)
         for first in range(0, len(order), batch_size):
             batch = order[first : first + batch_size]
             with tf.GradientTape() as tape:  # records the arithmetic, so that it can be differentiated
                 tape.watch(w)
-                predictions = tf.linalg.matvec(inputs[batch], w)
-                loss = tf.reduce_mean(squared(predictions - targets[batch]))
+                errors = targets[batch] - tf.linalg.matvec(inputs[batch], w)
+                loss = tf.reduce_mean(row_losses(errors, problem.objective.shape, roots[batch]))
             gradient = tape.gradient(loss, w)
             memory = memory._replace(t=memory.t + 1)
             w, memory, _ = optimizer.update(w, gradient, memory, knobs)  # adds the penalty, and takes a step

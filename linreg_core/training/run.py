@@ -9,13 +9,16 @@ import numpy as np
 from linreg_core.common.arrays import Array
 from linreg_core.common.blas import one_thread
 from linreg_core.common.errors import InputError
+from linreg_core.common.threads import on_two_cores
 from linreg_core.data.dataset import Dataset
 from linreg_core.model.model import Model
 from linreg_core.training.compiled.batches import chunks
 from linreg_core.training.compiled.loop import descend
-from linreg_core.training.outcome import Outcome, judge, judge_by_hand, trial_epochs
+from linreg_core.training.outcome import Outcome, judge, judge_by_hand, judge_early_stop, trial_epochs
 from linreg_core.training.problem import Problem
 from linreg_core.training.settings import Settings
+
+_MINIMUM_COSTS = 20  # times as much for each row as the light jobs that `on_two_cores` expects
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,8 +80,34 @@ class Run:
         return self.problem.objective.value(self.weights)
 
     @cached_property
+    def mse(self) -> Array:
+        """The mean squared error, whatever the loss."""
+        return self.problem.mse(self.weights)
+
+    @cached_property
     def r_squared(self) -> Array:
-        return 1 - self.loss / self.problem.factor.variance()
+        return self.problem.r_squared(self.weights)
+
+    @cached_property
+    def rates(self) -> Array:
+        """The learning rate of each epoch. [0] repeats the first."""
+        return self.settings.learning_rate * self.settings.rate_shares(np.arange(self.epochs + 1))
+
+    @property
+    def best_epoch(self) -> int | None:
+        """The epoch with the lowest held-out loss, if rows are held out."""
+        return None if self.test_loss is None else int(self.test_loss.argmin())
+
+    def stopped_early(self) -> "Run":
+        """The run as it stood at `best_epoch`."""
+        if (epoch := self.best_epoch) is None:
+            raise InputError("Early stopping needs held-out rows. Set a held-out share above 0.")
+        if epoch == self.epochs:
+            return self
+        weights, gradients, steps = (each[: epoch + 1] for each in (self.weights, self.gradients, self.steps))
+        return Run(
+            self.problem, weights, gradients, steps, judge_early_stop(self.problem, weights[-1], epoch)
+        )
 
     @cached_property
     def model(self) -> Model:
@@ -93,9 +122,11 @@ class Run:
         if not isinstance(epoch, Integral) or not -self.epochs - 1 <= epoch <= self.epochs:
             raise InputError(f"This run has epochs 0 to {self.epochs}, not {epoch!r}.")
         epoch = int(epoch) % (self.epochs + 1)
-        metrics = {"rows": len(self.data.train), "mse": self.loss[epoch], "r_squared": self.r_squared[epoch]}
-        if self.test_loss is not None:
-            metrics["test_mse"] = self.test_loss[epoch]
+        metrics = {"rows": len(self.data.train), "mse": self.mse[epoch], "r_squared": self.r_squared[epoch]}
+        if self.data.test is not None:
+            metrics["test_mse"] = self.problem.mse(self.weights[epoch], held_out=True)
+        if self.settings.loss != "squared":
+            metrics["loss"] = self.loss[epoch]
         origin = {
             "settings": asdict(self.settings),
             "epoch": epoch,
@@ -135,6 +166,13 @@ class Training:
             self._take_chunk()
         return self.progress < 1
 
+    def finish(self) -> None:
+        while self.advance():
+            pass
+
+    def find_minimum(self) -> Array:
+        return self.problem.objective.optimum
+
     def _take_chunk(self) -> bool:
         taken = next(self._descent, None)
         if taken is None:
@@ -146,15 +184,14 @@ class Training:
             if len(blown):
                 self._diverged = True
                 # The epoch that crossed the ceiling is kept, unless it is too large to show.
-                log = log[
-                    : blown[0] + (objective[blown[0]] * max(1, self.problem.coordinates.unit) ** 2 < 1e300)
-                ]
+                log = log[: blown[0] + (objective[blown[0]] * max(1, self.problem.objective.unit) < 1e300)]
         if len(log):
             self._logs.append(log)
         return not self._diverged
 
     def run(self) -> Run:
         """The result so far. A run that has ended short of the optimum first looks ahead, for its verdict."""
+        self.find_minimum()  # now, and not under a `cached_property`, whose lock all visitors share
         epochs = self.problem.settings.epochs
         log = np.concatenate(self._logs)
         if (
@@ -175,18 +212,35 @@ def untrained(data: Dataset, settings: Settings) -> Run:
     return replace(run, outcome=judge_by_hand(run.problem))
 
 
+def exact(data: Dataset, settings: Settings | None = None) -> Model:
+    """The model at the minimum of a loss and penalty, found without training.
+
+    Args:
+        data: The rows and columns to fit.
+        settings: The loss, the intercept, and any penalty with the scaling that it applies under.
+    """
+    settings = Settings() if settings is None else settings
+    if isinstance(settings, Settings) and not settings.penalised:
+        settings = replace(
+            settings, scaling="decorrelate"
+        )  # the minimum is the same, and has the most digits
+    with one_thread():
+        return Problem(data, settings).best_model
+
+
 def train(data: Dataset, settings: Settings | None = None) -> Run:
     """Fit a model by gradient descent, or by another optimizer.
 
     Args:
         data: The rows and columns to fit.
-        settings: How to train. The defaults reach the exact least-squares fit.
+        settings: How to train. The defaults reach the exact fit of whichever loss is chosen.
 
     Raises:
         InputError: The settings do not suit the data, such as a start with the wrong number of terms.
     """
     with one_thread():
         training = Training(data, Settings() if settings is None else settings)
-        while training.advance():
-            pass
+        # The verdict needs the exact minimum, and neither that nor the training needs the other.
+        row_count = 0 if training.problem.settings.is_quadratic else _MINIMUM_COSTS * len(data.train)
+        on_two_cores(lambda job: job(), [training.finish, training.find_minimum], row_count)
         return training.run()

@@ -5,10 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from linreg_core.common.arrays import Array
 from linreg_core.common.declared import MAX_SEED, declarations, declare, log_stops, validate
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_ROWS
+from linreg_core.training.losses import LOSSES, Shape
 from linreg_core.training.optimizers import OPTIMIZERS, Knobs
+from linreg_core.training.schedules import SCHEDULES
 
 _PENALTY_STOPS = (0, *log_stops(-4, 1, (1, 2, 5)))
 _DECAY_STOPS = (0, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99, 0.999)
@@ -57,6 +60,7 @@ class Settings:
         high=MAX_ROWS,
         stops=tuple(2**power for power in range(13)),
         unset="All rows",
+        is_typed=True,
     )
     scaling: str = declare(
         "decorrelate",
@@ -93,6 +97,58 @@ class Settings:
         "How long the average of the squared gradient remembers: usually 0.9 for RMSprop, 0.95 for Adadelta.",
         unset="Usual",
     )
+    loss: str = declare(
+        "squared",
+        "Loss",
+        "What an error costs. Squaring lets one outlier outweigh many points; absolute and Huber do not.",
+        choices={name: loss.label for name, loss in LOSSES.items()},
+        absent="squared",
+    )
+    huber_delta: float | None = declare(
+        None,
+        "Huber's δ",
+        "Errors up to this size are squared, and larger ones count as absolute. In the target's units.",
+        kind=float,
+        low=1e-100,
+        high=1e100,
+        unset="From the data",
+        is_typed=True,
+        private=True,
+        absent=None,
+    )
+    quantile: float = declare(
+        0.5,
+        "Quantile",
+        "The share of the points that should lie below the line.",
+        low=0.001,
+        high=0.999,
+        stops=(0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95),
+        is_typed=True,
+        absent=0.5,
+    )
+    schedule: str | None = declare(
+        None,
+        "Schedule",
+        "How the learning rate falls over the epochs. Squared errors get a constant rate; the other losses "
+        "need a falling one to settle, and get the exponential.",
+        kind=str,
+        choices={name: schedule.label for name, schedule in SCHEDULES.items()},
+        unset="To suit the loss",
+        absent=None,
+    )
+    final_share: float | None = declare(
+        None,
+        "Rate falls to",
+        "The share of the learning rate that the schedule ends on: 0.001 for squared errors, and for the "
+        "other losses one that suits the noise.",
+        kind=float,
+        low=1e-12,
+        high=1,
+        stops=(0.1, 0.01, 0.001, 1e-4, 1e-5, 1e-6),
+        unset="To suit the loss",
+        is_typed=True,
+        absent=None,
+    )
 
     def __post_init__(self) -> None:
         validate(self, skip=("start",))
@@ -103,6 +159,33 @@ class Settings:
     @property
     def penalised(self) -> bool:
         return bool(self.l1 or self.l2)
+
+    @property
+    def is_quadratic(self) -> bool:
+        return LOSSES[self.loss].is_quadratic
+
+    @property
+    def loss_arguments(self) -> dict[str, float]:
+        return {name: getattr(self, name) for name in LOSSES[self.loss].uses}
+
+    @property
+    def shape(self) -> Shape:
+        """Of the loss in the data's units. This and `rate_shares` need the settings as used."""
+        return LOSSES[self.loss].shape(**self.loss_arguments)
+
+    @property
+    def schedule_used(self) -> str:
+        return self.schedule or ("constant" if self.is_quadratic else "exponential")
+
+    @property
+    def decays(self) -> bool:
+        return self.schedule_used != "constant"
+
+    def rate_shares(self, epochs: np.ndarray) -> Array:
+        """Each epoch's share of the learning rate. The first epoch is 1."""
+        return SCHEDULES[self.schedule_used].shares(
+            np.maximum(epochs - 1, 0), self.epochs, self.final_share or 1
+        )
 
     @property
     def scaling_used(self) -> str:

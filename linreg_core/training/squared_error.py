@@ -7,7 +7,7 @@ import numpy as np
 from linreg_core.common.arrays import Array
 from linreg_core.common.errors import InputError
 from linreg_core.training.algebra import solve, triangular
-from linreg_core.training.coordinates import Coordinates
+from linreg_core.training.coordinates import TOO_LARGE_UNSCALED, Coordinates
 from linreg_core.training.lasso import lasso
 from linreg_core.training.objective import Objective
 from linreg_core.training.optimizers import OPTIMIZERS
@@ -22,11 +22,14 @@ _BISECTIONS = 14  # places a point of a contour to within a pixel
 class SquaredError(Objective):
     def __init__(self, coordinates: Coordinates, settings: Settings) -> None:
         super().__init__(coordinates, settings)
+        self.shape, self.unit = settings.shape, coordinates.unit**2
+        self._share = self.shape.curvature / 2  # of the squared error
         with np.errstate(all="ignore"):
-            self._upper = triangular(coordinates.factor.upper @ coordinates.transform)  # of [inputs, y]
+            self._rows = triangular(coordinates.factor.upper @ coordinates.transform)  # of [inputs, y]
+            self._upper = self._rows * np.sqrt(self._share)
             if not np.isfinite(np.sum(self._upper**2)):
-                raise InputError("Without scaling, these powers are too large to compute. Turn scaling on.")
-        self.scale = coordinates.factor.variance() / coordinates.unit**2
+                raise InputError(TOO_LARGE_UNSCALED)
+        self.scale = self._share * coordinates.factor.variance() / self.unit
         mean_square = float(self._upper[:, -1] @ self._upper[:, -1])
         self.rounding = _ROUNDING_OF_SPREAD**2 + _ROUNDING_OF_SIZE**2 * mean_square / self.scale
 
@@ -35,10 +38,10 @@ class SquaredError(Objective):
         return np.einsum("...i,...i", residuals, residuals)
 
     def loss(self, weights: Array, held_out: bool = False) -> Array:
-        return self.coordinates.factor.loss(self.coordinates.vectors(weights), held_out)
+        return self._share * self.coordinates.factor.loss(self.coordinates.vectors(weights), held_out)
 
     def full_batch(self) -> Array:
-        return self._upper
+        return self._rows
 
     def movement(self, steps: Array) -> Array:
         return np.linalg.norm(steps @ self._upper[:, :-1].T, axis=-1) / np.sqrt(self.scale)
@@ -99,7 +102,7 @@ class SquaredError(Objective):
         """Each step of plain descent shrinks the distance along each axis of the bowl by a fixed ratio."""
         settings = self.settings
         is_plain = settings.optimizer == "sgd" or (settings.optimizer == "proximal_sgd" and not settings.l2)
-        if not is_plain or settings.l1 or settings.batch_size is not None:
+        if not is_plain or settings.l1 or settings.batch_size is not None or settings.decays:
             return None
         upper = self._smooth[:-1, :-1]
         directions, singular_values, _ = np.linalg.svd(upper)

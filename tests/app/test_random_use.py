@@ -173,6 +173,9 @@ def test_any_model_shows_on_every_page(open_app, changes, transformed):
         (lr.generate(20) * [1e90, 1e90], 10, lr.Settings(learning_rate=10)),
         (lr.generate(20) * [1e-90, 1e-90], 10, lr.Settings()),
         (lr.generate(20) + 1e9, 3, lr.Settings(intercept=False)),
+        (lr.generate(20), 1, lr.Settings(loss="absolute", intercept=False, batch_size=3)),
+        (lr.generate(20) * [1e9, 1], 10, lr.Settings(loss="huber", scaling="none", l1=1)),
+        (pd.DataFrame({"x": [1.0, 2, 3], "y": [2.0, 4, 6]}), 1, lr.Settings(loss="quantile", start=([2], 0))),
         (pd.DataFrame({"x": [1.0, 2, 4], "y": pd.to_datetime(["2020", "2021", "2022"])}), 1, lr.Settings()),
     ],
 )

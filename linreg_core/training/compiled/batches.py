@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linreg_core.common.arrays import Array
 from linreg_core.common.lazy_tensorflow import tf
+from linreg_core.training.compiled.memory import COLUMN_TILE, aligned_zeros, as_tensor, padded_width
 from linreg_core.training.problem import Problem
 
 EPOCHS_A_CALL = 1_024
-_CELLS_A_CALL = 400_000
-# XLA compiles the loop again for each shape of input, and never frees the result. So there are few shapes.
-_WIDTHS = (4, 12, 32, 80, 204)
+_CELLS_A_CALL = 400_000  # that are copied
+_READS_A_CALL = 150_000_000  # of cells that are in place
 _HEIGHTS = (1, 8, 32)
 
 
@@ -29,15 +28,12 @@ class Plan(NamedTuple):
     last_batch_size: int = 1
     tiles_a_batch: int = 1
     stride: int = 0  # tiles from one batch to the next; 0 uses the same batch again
+    whole_batches: int = 0  # this many of the first epochs end on a batch of `batch_size` after all
 
 
 class Chunk(NamedTuple):
-    tiles: tf.Tensor  # [tile, row, inputs and y]
+    tiles: tf.Tensor  # [tile, row, inputs and y], or all rows of a loss on rows as [1, column, row]
     plan: Plan
-
-
-def padded_width(weights: int) -> int:
-    return next(width for width in _WIDTHS if width > weights)
 
 
 def tiling(batch_size: int) -> tuple[int, int]:
@@ -46,13 +42,37 @@ def tiling(batch_size: int) -> tuple[int, int]:
     return height, math.ceil(batch_size / height)
 
 
-def chunks(problem: Problem, epochs: int) -> Iterator[Chunk]:
-    if problem.settings.batch_size is None:
-        return _full_batches(problem, epochs)
-    return _mini_batches(problem, epochs, problem.settings.batch_size)
+def width_of(problem: Problem) -> int:
+    return padded_width(problem.size, problem.settings.is_quadratic)
 
 
-def _full_batches(problem: Problem, epochs: int) -> Iterator[Chunk]:
+def chunks(problem: Problem, epochs: int, side_by_side: int = 1) -> Iterator[Chunk]:
+    if problem.settings.batch_size is not None:
+        return _mini_batches(problem, epochs, problem.settings.batch_size)
+    return (
+        _factor(problem, epochs)
+        if problem.settings.is_quadratic
+        else _all_rows(problem, epochs, side_by_side)
+    )
+
+
+def single_steps(problem: Problem, epochs: int) -> Iterator[Chunk]:
+    """The same mini-batches, planned so that the loop logs every step as though it were an epoch."""
+    size, an_epoch = problem.settings.batch_size, problem.steps_an_epoch
+    assert size is not None and an_epoch <= EPOCHS_A_CALL
+    for tiles, plan in _mini_batches(problem, epochs, size, most_epochs=1):
+        yield Chunk(tiles, plan._replace(epochs=plan.steps, steps=1, whole_batches=plan.steps - 1))
+
+
+def _all_rows(problem: Problem, epochs: int, side_by_side: int) -> Iterator[Chunk]:
+    table, row_count = problem.objective.full_batch(), len(problem.data.train)
+    at_once = int(np.clip(_READS_A_CALL // (row_count * len(table) * side_by_side), 2, EPOCHS_A_CALL))
+    tensor, tiles = as_tensor(table[None]), math.ceil(row_count / COLUMN_TILE)
+    for first in range(0, epochs, at_once):
+        yield Chunk(tensor, Plan(first, min(at_once, epochs - first), 1, row_count, row_count, tiles))
+
+
+def _factor(problem: Problem, epochs: int) -> Iterator[Chunk]:
     """The factor's few rows stand in for all the data."""
     width, used = padded_width(problem.size), problem.size + 1
     tile = np.zeros((1, width, width))
@@ -61,21 +81,26 @@ def _full_batches(problem: Problem, epochs: int) -> Iterator[Chunk]:
         yield Chunk(tf.constant(tile), Plan(first, min(EPOCHS_A_CALL, epochs - first)))
 
 
-def _mini_batches(problem: Problem, epochs: int, size: int) -> Iterator[Chunk]:
+def _mini_batches(
+    problem: Problem, epochs: int, size: int, most_epochs: int = EPOCHS_A_CALL
+) -> Iterator[Chunk]:
     """Shuffle the rows each epoch, and copy as many batches as fit into one reused buffer for each call."""
     row_count, an_epoch = len(problem.data.train), problem.steps_an_epoch
     # One row of zeros follows the data. It has no loss, so it pads a short batch or tile.
-    table, blank = np.empty((row_count + 1, padded_width(problem.size))), row_count
+    table, blank = np.empty((row_count + 1, width_of(problem))), row_count
     problem.coordinates.scale_rows(problem.data.train, table[:blank])
     table[blank] = 0
+    if not problem.settings.is_quadratic:
+        table[:blank, -1] = problem.data.train.roots()
 
     height, tiles_a_batch = tiling(size)
     capacity = _CELLS_A_CALL // (height * table.shape[1])
     while capacity < tiles_a_batch:
         capacity *= 4  # in large steps, so that there are few shapes
-    buffer, tensor = _shared_with_tensorflow((capacity, height, table.shape[1]))
+    buffer = aligned_zeros((capacity, height, table.shape[1]))
+    tensor = as_tensor(buffer)  # which saves two copies of every batch
     steps_at_once = capacity // tiles_a_batch
-    epochs_at_once = max(1, min(EPOCHS_A_CALL, steps_at_once // an_epoch))
+    epochs_at_once = max(1, min(most_epochs, steps_at_once // an_epoch))
     shuffler, last_size = problem.shuffler(), row_count - (an_epoch - 1) * size
 
     for epoch in range(0, epochs, epochs_at_once):
@@ -100,11 +125,3 @@ def _mini_batches(problem: Problem, epochs: int, size: int) -> Iterator[Chunk]:
                 stride=tiles_a_batch,
             )
             yield Chunk(tensor, plan)
-
-
-def _shared_with_tensorflow(shape: tuple[int, ...]) -> tuple[Array, tf.Tensor]:
-    """An array and a tensor on the same memory, which saves two copies of every batch."""
-    memory = np.empty(math.prod(shape) + 8)
-    first = -memory.ctypes.data % 64 // 8  # TensorFlow needs 64-byte alignment
-    array = memory[first : first + math.prod(shape)].reshape(shape)
-    return array, tf.experimental.dlpack.from_dlpack(array.__dlpack__())

@@ -16,8 +16,9 @@ import numpy as np
 
 from linreg_core.common.arrays import Array
 from linreg_core.common.lazy_tensorflow import tf
-from linreg_core.training.compiled.batches import EPOCHS_A_CALL, Chunk, Plan, padded_width
-from linreg_core.training.losses import squared
+from linreg_core.training.compiled.batches import EPOCHS_A_CALL, Chunk, Plan, width_of
+from linreg_core.training.compiled.gradients import TileLosses, shuffled_rows, squares, summed, whole_columns
+from linreg_core.training.losses import Shape
 from linreg_core.training.optimizers import OPTIMIZERS, Knobs, Memory, Optimizer
 from linreg_core.training.problem import Problem
 
@@ -30,58 +31,50 @@ class Progress(NamedTuple):
     memory: Memory
     gradient: tf.Tensor  # of the latest step
     before: tf.Tensor  # w before that step
-
-
-def summed_loss(rows: tf.Tensor, w: tf.Tensor) -> tf.Tensor:
-    """A row is [inputs, y] and w ends in −1, so their product is the residual. Padding rows add 0."""
-    residuals = tf.matmul(w, rows, transpose_b=True)
-    return tf.reduce_sum(squared(residuals))
-
-
-def error_gradient(tiles: tf.Tensor, first: tf.Tensor, count: tf.Tensor, w: tf.Tensor) -> tf.Tensor:
-    """The gradient of one batch's summed loss. A batch is `count` tiles of rows."""
-
-    def add_tile(at: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        with tf.GradientTape() as tape:
-            tape.watch(w)
-            error = summed_loss(tiles[at], w)
-        return at + 1, total + tape.gradient(error, w)
-
-    return tf.while_loop(lambda at, _: at < first + count, add_tile, (first, tf.zeros_like(w)))[1]
+    error: tf.Tensor  # the mean loss of its batch, at `before`
 
 
 def take_steps(
-    optimizers: list[Optimizer], tiles: tf.Tensor, state: tf.Tensor, settings: tf.Tensor, plan: tf.Tensor
+    optimizers: list[Optimizer],
+    losses: TileLosses,
+    tiles: tf.Tensor,
+    state: tf.Tensor,
+    settings: tf.Tensor,
+    rate_shares: tf.Tensor,
+    plan: tf.Tensor,
 ) -> tuple[tf.Tensor, tf.Tensor]:
     """Train several runs side by side, one row of `w` each.
 
     `plan` ends with the position of the optimizer to use. Returns the new state and, for each epoch,
-    the weights, gradient and step of its last batch.
+    the weights, gradient and step of its last batch, and for a full batch of rows its error too.
     """
-    trainable, *values = tf.unstack(settings, 1 + len(Knobs._fields))
-    knobs = Knobs(*values)
+    trainable, curvature, low, high, *values = tf.unstack(settings, 4 + len(Knobs._fields))
+    first_knobs, shape = Knobs(*values), Shape(curvature[0, 0], low[0, 0], high[0, 0])
+    logs_error = losses is whole_columns
     *numbers, choice = tf.unstack(plan, len(Plan._fields) + 1)
     p = Plan(*numbers)
     batch_size, last_batch_size = tf.cast(p.batch_size, tf.float64), tf.cast(p.last_batch_size, tf.float64)
 
     def take_epoch(epoch: tf.Tensor, now: Progress, log: tf.Tensor) -> tuple[tf.Tensor, Progress, tf.Tensor]:
-        end = (epoch + 1) * p.steps
+        end, last_size = (epoch + 1) * p.steps, tf.where(epoch < p.whole_batches, batch_size, last_batch_size)
+        knobs = first_knobs._replace(learning_rate=first_knobs.learning_rate * rate_shares[epoch])
 
         def take_step(i: tf.Tensor, now: Progress) -> tuple[tf.Tensor, Progress]:
             w, memory = now.w, now.memory._replace(t=now.memory.t + 1)
-            row_count = tf.where(i == end - 1, last_batch_size, batch_size)
-            gradient = error_gradient(tiles, i * p.stride, p.tiles_a_batch, w) * (trainable / row_count)
+            row_count = tf.where(i == end - 1, last_size, batch_size)
+            gradient, total = summed(losses, tiles, i * p.stride, p.tiles_a_batch, w, shape)
+            gradient *= trainable / row_count
             updates = [partial(optimizer.update, w, gradient, memory, knobs) for optimizer in optimizers]
             moved, memory, gradient = tf.switch_case(tf.cast(choice, tf.int32), updates)
-            return i + 1, Progress(moved, memory, gradient, w)
+            return i + 1, Progress(moved, memory, gradient, w, total / row_count if logs_error else now.error)
 
         _, now = tf.while_loop(lambda i, _: i < end, take_step, (epoch * p.steps, now))
-        entry = tf.stack([now.w, now.gradient, now.w - now.before])
+        entry = tf.stack([now.w, now.gradient, now.w - now.before, *[now.error + 0 * now.w] * logs_error])
         return epoch + 1, now, tf.tensor_scatter_nd_update(log, [[epoch]], [entry])
 
     w, m, v = tf.unstack(state, 3)
-    now = Progress(w, Memory(m, v, tf.cast(p.first, tf.float64)), w, w)
-    log = tf.zeros(tf.concat([[EPOCHS_A_CALL], tf.shape(state)], 0), tf.float64)
+    now = Progress(w, Memory(m, v, tf.cast(p.first, tf.float64)), w, w, w[:, :1])
+    log = tf.zeros(tf.concat([[EPOCHS_A_CALL, 3 + logs_error], tf.shape(w)], 0), tf.float64)
     _, now, log = tf.while_loop(lambda epoch, *_: epoch < p.epochs, take_epoch, (np.int64(0), now, log))
     return tf.stack([now.w, now.memory.m, now.memory.v]), log
 
@@ -99,16 +92,18 @@ def share_programs() -> None:
 
 
 @cache
-def _program(names: tuple[str, ...]) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
+def _program(names: tuple[str, ...], losses: TileLosses) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
     """Traced once for all shapes. XLA then compiles once for each shape, which is why shapes are padded."""
     # XLA takes this option only from the environment. The user's own flags come after it, and so win.
     if _FUSE not in os.environ.get("XLA_FLAGS", ""):
         os.environ["XLA_FLAGS"] = f"{_FUSE} {os.environ.get('XLA_FLAGS', '')}".strip()
-    steps = partial(take_steps, [OPTIMIZERS[name] for name in names])
+    steps = partial(take_steps, [OPTIMIZERS[name] for name in names], losses)
     floats = tf.TensorSpec([None, None, None], tf.float64)
     plan = tf.TensorSpec([len(Plan._fields) + 1], tf.int64)
     function = tf.function(steps, jit_compile=True, autograph=False)
-    return function.get_concrete_function(floats, floats, floats, plan)
+    return function.get_concrete_function(
+        floats, floats, floats, tf.TensorSpec([EPOCHS_A_CALL], tf.float64), plan
+    )
 
 
 def descend(problem: Problem, chunks: Iterator[Chunk], rates: Sequence[float]) -> Iterator[tuple[int, Array]]:
@@ -120,23 +115,43 @@ def descend(problem: Problem, chunks: Iterator[Chunk], rates: Sequence[float]) -
     settings, size = problem.settings, problem.size
     optimizer = OPTIMIZERS[settings.optimizer]
     names = tuple(OPTIMIZERS) if len(rates) > 1 or _share_programs.is_set() else (settings.optimizer,)
+    losses = squares if settings.is_quadratic else shuffled_rows if settings.batch_size else whole_columns
     with _tracing:
-        program = _program(names)
+        program = _program(names, losses)
 
-    shape = (len(rates), padded_width(size))
+    shape, loss = (len(rates), width_of(problem)), problem.objective.shape
     start = np.zeros((3, *shape))  # the weights, then the optimizer's m and v
     start[0, :, :size], start[0, :, size], start[2] = problem.start, -1, optimizer.initial_v
     trainable, is_penalised = np.zeros((2, shape[1]))  # the −1 and the padding are neither
     trainable[:size], is_penalised[:size] = 1, problem.coordinates.is_penalised
+    if settings.is_quadratic:
+        trainable *= loss.curvature / 2  # the loop takes whole squares
     knobs = settings.knobs(is_penalised)._replace(learning_rate=np.array(rates)[:, None])
-    packed = np.empty((1 + len(knobs), *shape))
-    for at, value in enumerate((trainable, *knobs)):
+    packed = np.empty((4 + len(knobs), *shape))
+    for at, value in enumerate((trainable, *loss, *knobs)):
         packed[at] = value
 
-    state, constants = tf.constant(start), tf.constant(packed)
+    state, constants, before = tf.constant(start), tf.constant(packed), start[:1, :, :size]
     for tiles, plan in chunks:
         numbers = np.array([*plan, names.index(settings.optimizer)], np.int64)
-        state, log = program(tiles, state, constants, tf.constant(numbers))
+        state, log = program(tiles, state, constants, _rate_shares(problem, plan), tf.constant(numbers))
         taken = plan.first + plan.epochs * plan.steps
         completed = plan.epochs if taken % problem.steps_an_epoch == 0 else 0
-        yield taken, np.asarray(memoryview(log))[:completed, :, :, :size].copy()
+        entries = np.asarray(memoryview(log))[:completed, :, :, :size]
+        if losses is whole_columns:
+            problem.objective.remember(np.concatenate([before, entries[:-1, 0]]), entries[:, 3, :, 0])
+            before = entries[-1:, 0].copy()
+        yield taken, entries[:, :3].copy()
+
+
+def _rate_shares(problem: Problem, plan: Plan) -> tf.Tensor:
+    """For each entry of this call's log."""
+    if not problem.settings.decays:
+        return _all_ones()
+    epochs = 1 + (plan.first + np.arange(EPOCHS_A_CALL) * plan.steps) // problem.steps_an_epoch
+    return tf.constant(problem.settings.rate_shares(epochs))
+
+
+@cache
+def _all_ones() -> tf.Tensor:
+    return tf.constant(np.ones(EPOCHS_A_CALL))

@@ -91,7 +91,7 @@ def aside_legend(data: Dataset, has_line: bool = False) -> list[str]:
     """What the grey points are and, if there is a grey line, what that is."""
     if data.aside is None:
         return []
-    line = f"fit with {'them' if len(data.aside) > 1 else 'it'}"
+    line = f"least squares with {'them' if len(data.aside) > 1 else 'it'}"
     return [f"{count(len(data.aside), 'row')} set aside", *[line] * has_line]
 
 

@@ -153,8 +153,8 @@ def bands(evaluation: Evaluation, picture: Picture, level: float) -> Chart | Non
 
 def sweep(results: pd.DataFrame, run: Run) -> Chart:
     """Final loss against learning rate. Crosses along the top mark the rates that diverge."""
-    results = results.assign(loss=results.loss.mask(results.diverged))
-    losses, start_loss = results.loss.dropna(), max(run.loss[0], run.problem.factor.variance())
+    results, objective = results.assign(loss=results.loss.mask(results.diverged)), run.problem.objective
+    losses, start_loss = results.loss.dropna(), max(run.loss[0], objective.scale * objective.unit)
     top = np.log10(4 * start_loss)
     bottom = np.log10(max(losses.min() if len(losses) else 0, 1e-14 * start_loss))
     bottom = min(bottom, top - 1)

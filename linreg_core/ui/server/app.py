@@ -42,7 +42,9 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
     one_thread()
     share_programs()
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # Arrow's own allocator keeps what it has used
-    await asyncio.gather(asyncio.to_thread(_warm_up), asyncio.to_thread(assets.contents))
+    await asyncio.gather(
+        asyncio.to_thread(_warm_up), asyncio.to_thread(_warm_up_losses), asyncio.to_thread(assets.contents)
+    )
     internals.make_reruns_cheap()
     internals.keep_last_edits()
     internals.wait_for_every_visitor()
@@ -62,6 +64,11 @@ def _warm_up() -> None:
     sweep(data, optimizers=["sgd"])
     for module in pkgutil.walk_packages(panels.__path__, f"{panels.__name__}."):
         importlib.import_module(module.name)
+
+
+def _warm_up_losses() -> None:
+    """One program serves all of them."""
+    train(Dataset(generate(), "y", "x"), Settings(loss="absolute", epochs=1))
 
 
 async def _clean_up() -> None:

@@ -11,6 +11,7 @@ from linreg_core.data.dataset import Dataset
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.sources import Absent, numbered_frame
 from linreg_core.training.factor import factor_of
+from linreg_core.training.run import Run
 from linreg_core.ui.charts.picture import Picture
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.server.jobs import Job, Watch
@@ -81,3 +82,11 @@ def current_picture() -> Picture:
     return shared(
         "picture", key, lambda: Picture(*key), Effort("Choosing the points to draw", 32 * len(data.complete))
     )
+
+
+def run_in_use(watch: Watch) -> Run:
+    """The job's run or, if the visitor has chosen that, the run as it stood at its best held-out epoch."""
+    is_over, run = watch.is_over, watch.runs[0]
+    if is_over and workspace().experiment.view.early_stop and run.data.test is not None:
+        return shared("stopped early", run, run.stopped_early)
+    return run

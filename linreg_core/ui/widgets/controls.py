@@ -86,8 +86,13 @@ def setting(owner: Any, name: str, apply: Callable[..., object], **options: Any)
     declaration, value = declarations(owner)[name], options.pop("value", getattr(owner, name))
     widget: Callable[..., Any] = st.number_input
     options = {"help": declaration.help, "key": f"{type(owner).__name__}.{name}", **options}
+    if declaration.is_typed and not options.pop("is_slider", False):
+        _typed_setting(owner, name, apply, options)
+        return
     if declaration.choices is not None:
         widget, choices = st.selectbox, options.pop("choices", declaration.choices)
+        if declaration.unset:
+            choices, value = {declaration.unset: declaration.unset, **choices}, value or declaration.unset
         options |= {"options": list(choices), "format_func": choices.get}
     elif declaration.stops is not None:
         stops = [*map(declaration.kind, notches(options.pop("stops", declaration.stops), value))]
@@ -106,6 +111,30 @@ def setting(owner: Any, name: str, apply: Callable[..., object], **options: Any)
         apply(**{name: None if new == declaration.unset else new})
 
     bound(widget, options.pop("label", declaration.label), value=value, apply=changed, **options)
+
+
+def _typed_setting(owner: Any, name: str, apply: Callable[..., object], options: dict[str, Any]) -> None:
+    """A box for any value and, if it has stops, a slider beside that."""
+    declaration, value, key = declarations(owner)[name], getattr(owner, name), f"{options['key']}.typed"
+
+    def typed(text: str) -> None:
+        apply(**{name: declaration.read(text)})
+
+    shown = "" if value is None else f"{value:.15g}"
+    if declaration.stops is None:
+        options |= {"key": key, "placeholder": declaration.unset}
+        bound(st.text_input, declaration.label, value=shown, apply=typed, **options)
+        return
+    with st.container(
+        horizontal=True,
+        vertical_alignment="bottom",
+        gap="xsmall",
+        wrap=False,
+        width=options.pop("width", "stretch"),
+    ):
+        setting(owner, name, apply, is_slider=True, **options)
+        box = {"width": 66, "label_visibility": "collapsed", "placeholder": "Type"}
+        bound(st.text_input, f"Type the value of {declaration.label}", key, shown, typed, **box)
 
 
 def notches(stops: Iterable[float], value: float | None) -> list[float]:

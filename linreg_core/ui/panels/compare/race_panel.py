@@ -10,6 +10,7 @@ from linreg_core.common.declared import declarations
 from linreg_core.common.limits import MAX_RACERS
 from linreg_core.common.words import number_text
 from linreg_core.experiment.experiment import OPENING_RACE, Racer
+from linreg_core.training.losses import LOSSES
 from linreg_core.training.run import Run
 from linreg_core.training.settings import Settings
 from linreg_core.ui.server import navigation
@@ -22,7 +23,7 @@ VARIED = tuple(field.name for field in fields(Racer))
 def show_line_ups() -> None:
     """Ready-made races that vary one thing about the settings on Train."""
     settings = workspace().experiment.settings
-    own = Racer(**{name: getattr(settings, name) for name in VARIED})
+    own = Racer(**{name: getattr(settings, name) for name in VARIED if name != "loss"})
     allowed = declarations(Settings)["learning_rate"]
     rates = (
         float(f"{allowed.clamp(own.learning_rate * factor):.3g}") for factor in (0.03, 0.1, 0.3, 1, 3, 9)
@@ -33,6 +34,9 @@ def show_line_ups() -> None:
         "Batch sizes": tuple(replace(own, batch_size=size) for size in (None, 128, 16, 2)),
         "Scalings": tuple(
             replace(own, scaling=scaling) for scaling in ("standardize", "decorrelate", "none")
+        ),
+        "Losses": tuple(
+            replace(own, loss=loss) for loss in dict.fromkeys(["squared", "absolute", "huber", settings.loss])
         ),
     }
     with st.container(width="content", gap="xxsmall"):
@@ -51,9 +55,7 @@ def show_editor() -> None:
             with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
                 for name in VARIED:
                     apply = lambda at=at, **change: _change_racer(at, change)  # noqa: E731
-                    setting(
-                        racer.apply(Settings()), name, apply, key=f"racer.{at}.{name}", help=None, width=240
-                    )
+                    setting(racer, name, apply, key=f"racer.{at}.{name}", help=None, width=200)
                 rest = race[:at] + race[at + 1 :]
                 button("Remove", _set_race, rest, key=f"remove.{at}", type="tertiary", disabled=not rest)
         button(
@@ -69,6 +71,7 @@ def labels(runs: list[Run]) -> list[str]:
             f"η {number_text(run.settings.learning_rate)}",
             f"batch {run.settings.batch_size:,}" if run.settings.batch_size else "all rows",
             "unscaled" if run.settings.scaling == "none" else run.settings.scaling,
+            f"{LOSSES[run.settings.loss].label} loss",
         )
         for run in runs
     ]
@@ -93,7 +96,9 @@ def show_results(runs: list[Run]) -> None:
                     ]
                 )
                 if st.button("Use this run", key=f"use.{at}", type="tertiary", width=100):
-                    workspace().change(**asdict(run.settings))
+                    # Not the settings as used, which would fix what was only chosen to suit this loss.
+                    experiment = workspace().experiment
+                    workspace().change(**asdict(experiment.racers[at]) | {"start": run.settings.start})
                     workspace().change_view(by_hand=False)
                     st.switch_page(navigation.page("train"))
 

@@ -5,6 +5,7 @@ import streamlit as st
 from linreg_core.analysis.comparison import affordable, sweep, sweep_seconds, unstable
 from linreg_core.common.words import count, duration
 from linreg_core.training.compiled.cost import bytes_needed
+from linreg_core.training.losses import LOSSES
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import untrained
 from linreg_core.ui.charts import still
@@ -26,8 +27,9 @@ def show_sweep() -> None:
         settings.epochs < experiment.settings.epochs
     )
     st.caption(
-        f"The loss after {count(settings.epochs, 'epoch')}{cut} for each optimizer at 32 rates, with the "
-        f"other settings as on Train: {batches}, and scaling set to {settings.scaling}."
+        f"The {LOSSES[settings.loss].measure} after {count(settings.epochs, 'epoch')}{cut} for each "
+        f"optimizer at 32 rates, with the other settings as on Train: {batches}, {settings.schedule_used} "
+        f"schedule, and scaling set to {settings.scaling}."
     )
     # The race's optimizers come first, so that they keep their colours.
     order = tuple(dict.fromkeys([*(racer.optimizer for racer in experiment.race), *OPTIMIZERS]))

@@ -92,6 +92,8 @@ def show_canvas(points: Points) -> None:
         picture = Picture(run.data, run.settings.intercept, transformed=False, reach=axes[0]["range"])
         if (picture.across, run.model.basis.measured_target.name) == (points.x_name, points.y_name):
             scene["series"] = picture.curves(run.model, "solid", "model")
+            if not run.settings.is_quadratic:
+                scene["series"] += picture.curves(picture.exact, "dash", "least squares", "ink")
         headline = [
             *Equation(run.model.basis).pieces(run.model.parameters),
             f"\u2003R² {number_text(run.r_squared[-1], 3)}",

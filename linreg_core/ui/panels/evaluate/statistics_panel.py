@@ -13,6 +13,7 @@ from linreg_core.common.declared import declarations
 from linreg_core.common.words import number_text, percent
 from linreg_core.experiment.experiment import View
 from linreg_core.experiment.selection import Selection
+from linreg_core.training.losses import LOSSES
 from linreg_core.ui.state.results import current_frame
 from linreg_core.ui.state.visitor import own
 from linreg_core.ui.state.workspace import workspace
@@ -40,6 +41,12 @@ def show_metrics(evaluation: Evaluation) -> None:
         for rows, who in metrics.index
     ]
     show_table(table)
+    if (run := evaluation.run).settings.loss != "squared":
+        held_out = "" if run.test_loss is None else f", and {number_text(run.test_loss[-1])} on held-out rows"
+        st.markdown(
+            f"It was trained on the {LOSSES[run.settings.loss].measure}, which is "
+            f"{number_text(run.loss[-1])} on training rows{held_out}."
+        )
     if not evaluation.run.data.preparation.test_share:
         st.caption("No rows are held out. To test on unseen rows, set Held-out share under Rows on Data.")
 
@@ -95,19 +102,25 @@ def _term_names(evaluation: Evaluation) -> list[str]:
 
 def show_coefficients(evaluation: Evaluation) -> None:
     table = evaluation.coefficients.set_axis(_term_names(evaluation))
-    table[["trained", "exact"]] = table[["trained", "exact"]].map(_written(6))
-    show_table(
-        table.set_axis(["Trained", "Exact least squares", "What the trained value says"], axis=1), "prose"
-    )
+    settings = evaluation.run.settings
+    headings = {
+        "trained": "Trained",
+        "minimum": f"Exact, {LOSSES[settings.loss].label.lower()} loss{' and penalty' * settings.penalised}",
+        "exact": "Exact least squares",
+    }
+    numbers = table[[name for name in headings if name in table]].map(_written(6)).rename(columns=headings)
+    show_table(numbers.assign(**{"What the trained value says": table.reading.to_numpy()}), "prose")
 
 
 def show_inference(evaluation: Evaluation) -> None:
     inference = evaluation.inference
     if not evaluation.is_least_squares:
-        kind = "penalised" if evaluation.run.settings.penalised else "not at the optimum"
+        settings = evaluation.run.settings
+        kind = "is penalised" if settings.penalised else "is not at the optimum"
+        kind = kind if settings.is_quadratic else f"minimises the {LOSSES[settings.loss].measure}"
         st.info(
-            f"Your trained model is {kind}, so these figures do not apply to it. They describe the exact "
-            "fit only."
+            f"Your trained model {kind}, so these figures do not apply to it. They describe the exact "
+            "least-squares fit only."
         )
     if not inference.degrees_of_freedom:
         st.caption("There are as many terms as rows, so nothing is left to estimate the error from.")

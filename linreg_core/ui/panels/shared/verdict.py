@@ -7,7 +7,7 @@ from linreg_core.training.run import Run
 from linreg_core.ui.panels.shared.aside import show_aside
 from linreg_core.ui.panels.shared.progress import show_progress
 from linreg_core.ui.server import navigation
-from linreg_core.ui.state.results import current_job
+from linreg_core.ui.state.results import current_job, run_in_use
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.text import plain, show_notes
 
@@ -30,7 +30,7 @@ def finished_run() -> Run | None:
     if not watch.is_over:
         show_progress(watch)
         return None
-    run = watch.runs[0]
+    run = run_in_use(watch)
     if run.outcome.status != "converged":
         show_verdict(run)
     if run.outcome.status == "diverged":

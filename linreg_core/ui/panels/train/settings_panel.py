@@ -1,5 +1,6 @@
 """The training controls: three in plain view, the rest one click away."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +12,10 @@ from linreg_core.common.errors import InputError
 from linreg_core.common.words import number_text
 from linreg_core.data.dataset import Preparation
 from linreg_core.training.compiled.cost import bytes_needed
+from linreg_core.training.losses import LOSSES
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
+from linreg_core.training.schedules import SCHEDULES
 from linreg_core.training.settings import Settings
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.state.memo import in_turn
@@ -22,6 +25,8 @@ from linreg_core.ui.widgets.controls import button, notches, setting
 
 _IN_PLAIN_VIEW = ("optimizer", "learning_rate", "epochs")
 _EXTRAS = {name for optimizer in OPTIMIZERS.values() for name in optimizer.uses}
+_EXTRAS |= {"final_share", *(name for loss in LOSSES.values() for name in loss.uses)}
+_FIRST = ("loss", "huber_delta", "quantile", "schedule", "final_share")
 
 
 def show_controls() -> None:
@@ -58,20 +63,19 @@ def show_controls() -> None:
                 more_settings(_IN_PLAIN_VIEW)
 
 
-def more_settings(shown_elsewhere: tuple[str, ...], optimizers: tuple[str, ...] = ()) -> None:
-    """Every declared setting that the page does not show itself."""
+def more_settings(shown_elsewhere: tuple[str, ...], runs: Sequence[Settings] = ()) -> None:
+    """Every declared setting that the page does not show itself, and that applies to one of its `runs`."""
     panel = st.popover("More settings", icon=":material/tune:", key="more_settings", on_change="rerun")
     if not panel.open:
         return
     space = workspace()
     settings, preparation = space.experiment.settings, space.experiment.selection.preparation
-    idle = _EXTRAS - {
-        name for chosen in optimizers or [settings.optimizer] for name in OPTIMIZERS[chosen].uses
-    }
+    idle = _EXTRAS - {name for each in runs or [settings] for name in _extras_of(each)}
+    declared = declarations(Settings)
     with panel, st.container(horizontal=True, width=470, gap="medium", key="more_grid"):
-        for name, declaration in declarations(Settings).items():
+        for name in dict.fromkeys([*_FIRST, *declared]):
             if name == "start" and not isinstance(settings.start, str):
-                choices = {"hand": "Set by hand", **(declaration.choices or {})}
+                choices = {"hand": "Set by hand", **(declared[name].choices or {})}
                 setting(settings, name, space.change, choices=choices, value="hand", width=215)
             elif name == "batch_size" and name not in shown_elsewhere:
                 setting(settings, name, space.change, stops=_useful_batch_sizes(), width=215)
@@ -79,9 +83,19 @@ def more_settings(shown_elsewhere: tuple[str, ...], optimizers: tuple[str, ...] 
                 setting(settings, name, set_intercept, width=215)
             elif name not in (*shown_elsewhere, *idle):
                 setting(settings, name, space.change, width=215)
+        if settings.loss == "squared":
+            setting(space.experiment.view, "rmse", space.change_view, width=215)
         for name in declarations(Preparation):
             setting(preparation, name, space.prepare, width=215)
         button("Reset settings", _reset, type="tertiary", icon=":material/restart_alt:")
+
+
+def _extras_of(settings: Settings) -> list[str]:
+    return [
+        *OPTIMIZERS[settings.optimizer].uses,
+        *LOSSES[settings.loss].uses,
+        *["final_share"] * settings.decays,
+    ]
 
 
 def set_intercept(intercept: bool) -> None:
@@ -122,6 +136,10 @@ def _stable_range(problem: Problem | None) -> str:
     """A sentence, and a bar that lines up with the slider's notches."""
     if problem is None:
         return '<span class="lab-stable"></span>'
+    if (settings := problem.settings).decays:
+        last = settings.learning_rate * settings.rate_shares(np.array([settings.epochs]))[0]
+        words = f"{SCHEDULES[settings.schedule_used].label} decay to {number_text(last, 2)}"
+        return f'<span class="lab-stable">{words}</span>'
     if (limit := problem.objective.stable_rate) is None:
         return '<span class="lab-stable">No fixed stability limit</span>'
     stops = notches(declarations(Settings)["learning_rate"].stops or (), problem.settings.learning_rate)

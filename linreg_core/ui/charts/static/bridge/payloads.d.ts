@@ -80,7 +80,7 @@ export interface PlayerPayload {
   view: View;
   viewControls: ViewControls;
   writing: Writing;
-  /** Each frame's epoch. */
+  /** Each frame's epoch. A single step within an epoch is at a fraction. */
   epochs: Vector;
   /** When each frame is due, in seconds at normal speed. */
   times: Vector;
@@ -89,10 +89,28 @@ export interface PlayerPayload {
   tracks: Track[];
   loss: LossAxis;
   landscape: Landscape | null;
-  // A race has none of these three.
+  /** A race has it only if its losses differ. */
   scene?: Scene;
+  // A race has none of these.
   model?: ModelHistory;
   step?: StepHistory | null;
+  batches?: Batches | null;
+  earlyStop?: EarlyStop | null;
+}
+
+export interface Batches {
+  stepsAnEpoch: number;
+  /** For frames 1, 2, …, as long as those are single steps: the labels of the rows in that step's batch. */
+  rows: Vector[];
+}
+
+/** The epoch with the lowest held-out loss. */
+export interface EarlyStop {
+  epoch: number;
+  loss: number;
+  isLast: boolean;
+  /** The held-out loss after it, if the run on show stops there. */
+  rest: Series[];
 }
 
 export type Residuals = "none" | "lines" | "squares";
@@ -107,6 +125,8 @@ export interface View {
   hidden: string[];
   by_hand: boolean;
   transformed: boolean;
+  rmse: boolean;
+  early_stop: boolean;
   confidence: number;
 }
 
@@ -125,6 +145,7 @@ export interface ViewControls {
   up: Control;
   by_hand: Control;
   transformed: Control;
+  early_stop: Control;
 }
 
 /** How to write an equation. Position 0 of `labels` and `reach` is the intercept's, even if there is none. */
@@ -143,10 +164,15 @@ export interface Track {
   testLoss: Vector | null;
   /** The run's place on the landscape. */
   path: Vector[];
+  /** In a race with a scene: what multiplies the scene's terms. */
+  parameters?: Vector[];
 }
 
 export interface LossAxis {
-  /** The loss of least squares. */
+  title: string;
+  /** A word for it, beside a number. */
+  name: string;
+  /** The loss of the exact fit. */
   best: number;
   linear: Range;
   log: Range;
@@ -166,6 +192,8 @@ export interface Landscape {
   optimum: Point;
   /** Contours, or the objective against the only weight. Each is a list of points. */
   curves: Vector[][];
+  /** Lines along which the slope jumps, each as its two ends. */
+  creases: Vector[][];
   /** The equation's numbers at the optimum, then one unit from it along each of `axes`. */
   equations: Vector[];
 }
@@ -199,8 +227,12 @@ export interface ModelHistory {
   numbers: Vector[];
   /** How much each term varies. Times its parameter, that is the term's effect. */
   spreads: Vector;
-  variance: number;
-  testVariance: number | null;
+  /** By frame. */
+  rSquared: Vector;
+  testRSquared: Vector | null;
+  /** By frame: the learning rate, if it changes. */
+  rates: Vector | null;
+  marks: Marks;
   /** The names of the optimizer's weights. */
   names: string[];
   /** By frame: the optimizer's weights. Sent with a penalty, or for This step. */
@@ -209,9 +241,21 @@ export interface ModelHistory {
   objective: Vector | null;
 }
 
+/** How to draw what a residual costs. */
+export interface Marks {
+  /** The error from which the cost grows in a straight line, and no longer as a square. Null if it never does. */
+  bend: number | null;
+  /** The slope for points above the line, as a share of both sides' slopes. */
+  above: number;
+}
+
 export interface StepHistory {
   /** The update rule, a line at a time. */
   formula: string[];
+  /** The first learning rate. */
+  rate: number;
+  /** The rule's other settings, such as "μ = 0.9". */
+  values: string[];
   context: string;
   gradients: Vector[];
   steps: Vector[];

@@ -12,7 +12,7 @@ import { Transport } from "../player/transport.js";
 import { FitChart } from "../plots/fit.js";
 import { LandscapeChart } from "../plots/landscape.js";
 import { LossChart } from "../plots/loss.js";
-/** @import { ModelHistory, PlayerPayload, Point, Send, View } from "../bridge/payloads.js" */
+/** @import { PlayerPayload, Point, Send, View } from "../bridge/payloads.js" */
 /** @import { EarlierRun } from "../plots/loss.js" */
 
 export class Player {
@@ -81,6 +81,7 @@ export class Player {
     const isNewRun = payload.id !== before?.id;
     const onSameData = before?.dataKey === payload.dataKey ? before : undefined;
     if (isNewRun) this.rewind(payload, onSameData);
+    else if (payload.loss.title !== before.loss.title) this.earlier = undefined;
     this.updateHandFit(payload, onSameData);
     this.payload = payload;
     this.transport.load(payload.times);
@@ -98,7 +99,8 @@ export class Player {
    * @param {PlayerPayload | undefined} onSameData The last payload, unless its data was different.
    */
   rewind(payload, onSameData) {
-    const isComparable = onSameData && payload.tracks.length === 1 && !this.hand && !payload.view.by_hand;
+    const isAlike = onSameData?.loss.title === payload.loss.title && !payload.earlyStop?.rest.length;
+    const isComparable = onSameData && isAlike && payload.tracks.length === 1 && !this.hand && !payload.view.by_hand;
     this.earlier = isComparable ? { epochs: onSameData.epochs, loss: onSameData.tracks[0].loss } : undefined;
     this.refusesLog = false;
     this.transport.position = 0;
@@ -139,11 +141,12 @@ export class Player {
     this.frame = undefined;
 
     this.arrangeCharts(payload);
-    if (this.fit && scene && model) {
+    if (this.fit && scene) {
       this.hand?.attach(this.fit);
-      this.fit.residuals = residuals;
+      this.fit.residuals = model ? residuals : "none";
+      if (model) this.fit.marks = model.marks;
       this.fit.clicks = isByHand || view.hidden.includes("tools") ? undefined : this.clicks;
-      this.fit.load(scene, this.parametersAt(model, this.transport.position), !isByHand);
+      this.fit.load(scene, this.parametersAt(payload, this.transport.position), !isByHand);
     }
     this.loss?.update(payload, isLog, this.earlier);
     if (landscape) this.landscape?.update(payload, landscape);
@@ -154,8 +157,13 @@ export class Player {
    * @param {PlayerPayload} payload
    */
   arrangeCharts({ scene, landscape }) {
-    if (scene) this.fit ??= new FitChart(this.charts);
-    this.loss ??= new LossChart(this.charts);
+    if (scene) {
+      this.fit ??= new FitChart(this.charts);
+    } else {
+      this.fit?.destroy();
+      this.fit = undefined;
+    }
+    this.loss ??= new LossChart(this.charts, (stopsEarly) => this.setView({ early_stop: stopsEarly }));
     if (landscape) {
       this.landscape ??= new LandscapeChart(this.charts, {
         onAxes: (axes) => this.setView(axes),
@@ -168,11 +176,13 @@ export class Player {
   }
 
   /**
-   * @param {ModelHistory} model
+   * Each run's.
+   * @param {PlayerPayload} payload
    * @param {number} position
    */
-  parametersAt(model, position) {
-    return this.hand?.parameters() ?? between(model.parameters, position);
+  parametersAt({ model, tracks }, position) {
+    if (this.hand) return [this.hand.parameters()];
+    return (model ? [model] : tracks).map(({ parameters = [] }) => between(parameters, position));
   }
 
   /**
@@ -181,8 +191,11 @@ export class Player {
    */
   show(position) {
     if (!this.payload) return;
-    const { model, epochs } = this.payload;
-    if (model) this.fit?.show(this.parametersAt(model, position));
+    const { epochs, batches } = this.payload;
+    if (this.fit) {
+      this.fit.batch = batches?.rows[Math.ceil(position) - 1];
+      this.fit.show(this.parametersAt(this.payload, position));
+    }
     this.loss?.show(position);
     this.landscape?.show(position);
     const frame = Math.floor(position);
@@ -191,8 +204,8 @@ export class Player {
     this.headline.show(frame);
     this.bars.show(frame);
     this.thisStep.show(frame);
-    this.root.dataset.epoch = String(epochs[frame]);
-    this.transport.scrubber.ariaValueText = `epoch ${epochs[frame]}`;
+    this.root.dataset.epoch = String(Math.floor(epochs[frame]));
+    this.transport.scrubber.ariaValueText = `epoch ${Number(epochs[frame].toFixed(3))}`;
   }
 
   /** @param {Point} point */

@@ -77,7 +77,7 @@ export class HandFit {
   move(chart, end, top) {
     const { area } = chart;
     end[1] = chart.fromY(Math.max(area.top, Math.min(area.top + area.height, top)));
-    chart.show(this.parameters());
+    chart.show([this.parameters()]);
     if (performance.now() - this.reportedAt < REPORT_MS) return;
     this.reportedAt = performance.now();
     this.report(this.ends);

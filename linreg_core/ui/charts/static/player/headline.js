@@ -13,22 +13,24 @@ const MAX_TERMS = 11;
  * @param {PlayerPayload} payload
  * @param {boolean} isByHand
  */
-function readingsOf({ tracks, model, epochs, loss: { best } }, isByHand) {
+function readingsOf({ tracks, model, epochs, batches, loss: { best, name } }, isByHand) {
   /** @type {Reading[]} */
   const readings = [];
   /** @type {(name: string, textAt: Reading["textAt"]) => unknown} */
-  const add = (name, textAt) => readings.push({ name, textAt });
-  if (!isByHand) add("epoch", (frame) => epochs[frame].toLocaleString("en"));
+  const add = (label, textAt) => readings.push({ name: label, textAt });
+  if (!isByHand) add("epoch", (frame) => Math.floor(epochs[frame]).toLocaleString("en"));
+  if (batches) add("step", (frame) => Math.round(epochs[frame] * batches.stepsAnEpoch).toLocaleString("en"));
   if (!model) return readings;
 
   const [{ loss, testLoss }] = tracks;
-  const { objective, variance, testVariance } = model;
-  add(isByHand ? "your loss" : "loss", (frame) => numberText(loss[frame]));
+  const { objective, rSquared, testRSquared, rates } = model;
+  if (rates && !isByHand) add("rate", (frame) => numberText(rates[frame], 2));
+  add(isByHand ? `your ${name}` : name, (frame) => numberText(loss[frame]));
   if (isByHand) add("best", () => numberText(best));
   if (objective) add("objective", (frame) => numberText(objective[frame]));
-  add("R²", (frame) => rSquaredText(1 - loss[frame] / variance));
-  if (testLoss) add("held-out loss", (frame) => numberText(testLoss[frame]));
-  if (testLoss && testVariance) add("held-out R²", (frame) => rSquaredText(1 - testLoss[frame] / testVariance));
+  add("R²", (frame) => rSquaredText(rSquared[frame]));
+  if (testLoss) add(`held-out ${name}`, (frame) => numberText(testLoss[frame]));
+  if (testRSquared) add("held-out R²", (frame) => rSquaredText(testRSquared[frame]));
   return readings;
 }
 

@@ -16,6 +16,7 @@ function tableLine(name, cells) {
 
 export class ThisStep {
   heading = element("strong");
+  note = element("div", { className: "lab-note" });
   root = element("section", { className: "lab-step" });
   /** @type {PlayerPayload | undefined} */
   payload;
@@ -32,10 +33,9 @@ export class ThisStep {
     this.cells = names.slice(0, MAX_WEIGHTS).map(() => COLUMNS.map(() => element("td")));
     const titles = COLUMNS.map((title) => element("th", {}, title));
     const lines = this.cells.map((cells, at) => tableLine(names[at], cells));
-    const more = names.length > MAX_WEIGHTS ? ` The first ${MAX_WEIGHTS} of ${names.length} weights.` : "";
     const rule = step.formula.map((line) => element("div", { className: "lab-formula" }, line));
     this.root.replaceChildren(
-      element("div", {}, this.heading, ...rule, element("div", { className: "lab-note" }, step.context + more)),
+      element("div", {}, this.heading, ...rule, this.note),
       element("div", {}, element("table", {}, tableLine("", titles), ...lines)),
     );
   }
@@ -43,15 +43,21 @@ export class ThisStep {
   /** @param {number} frame */
   show(frame) {
     if (!this.payload?.step || !this.payload.model?.weights) return;
-    const { epochs, step } = this.payload;
+    const { epochs, step, batches } = this.payload;
+    const { rates, names } = this.payload.model;
     const weights = this.payload.model.weights[frame];
     const hasStepped = frame > 0;
-    const epoch = epochs[frame].toLocaleString("en");
-    setText(this.heading, hasStepped ? `The step that ends epoch ${epoch}` : "Before the first step");
+    const epoch = Math.ceil(epochs[frame]).toLocaleString("en");
+    const within = Math.round((epochs[frame] % 1) * (batches?.stepsAnEpoch ?? 0));
+    const which = within ? `Step ${within} of epoch ${epoch}` : `The step that ends epoch ${epoch}`;
+    setText(this.heading, hasStepped ? which : "Before the first step");
+    const values = [`η = ${numberText(rates?.[frame] ?? step.rate)}`, ...step.values].join(", ");
+    const more = names.length > MAX_WEIGHTS ? ` The first ${MAX_WEIGHTS} of ${names.length} weights.` : "";
+    setText(this.note, `${values}. ${step.context}${more}`);
     this.cells.forEach((cells, at) => {
       const change = step.steps[frame][at];
-      const values = [weights[at] - change, step.gradients[frame][at], change, weights[at]];
-      cells.forEach((cell, column) => setText(cell, hasStepped || column === 0 ? numberText(values[column]) : "–"));
+      const numbers = [weights[at] - change, step.gradients[frame][at], change, weights[at]];
+      cells.forEach((cell, column) => setText(cell, hasStepped || column === 0 ? numberText(numbers[column]) : "–"));
     });
   }
 }

@@ -67,11 +67,12 @@ export class Tools {
     this.transformed.checked = view.transformed;
     this.logLoss.checked = isLog;
     this.thisStep.checked = view.this_step;
-    setChoices(this.residuals, Object.entries(viewControls.residuals.choices));
+    const areas = typeof model?.marks.bend === "number" ? { squares: "Areas" } : {}; // only squared errors are squares
+    setChoices(this.residuals, Object.entries({ ...viewControls.residuals.choices, ...areas }));
     this.residuals.value = residuals;
     for (const option of this.residuals.options) option.disabled = needsResiduals && option.value === "none";
 
-    this.handButton.hidden = !isByHand && !(hasTools && scene?.isLine);
+    this.handButton.hidden = !isByHand && !(hasTools && isSingleRun && scene?.isLine);
     this.handButton.classList.toggle("lab-primary", isByHand);
     this.handButton.title = isByHand ? "" : viewControls.by_hand.help;
     setText(this.handButton, isByHand ? "Let the optimizer go on" : viewControls.by_hand.label);

@@ -43,16 +43,18 @@ export function cloudLegend({ parts, groups, groupNames = [] }) {
  * @param {Chart} chart
  * @param {Cloud} cloud
  * @param {ArrayLike<number>} x
+ * @param {string} [runRole] Colours the rows in use as one run of a race.
  */
-export function paintCloud(context, chart, cloud, x) {
+export function paintCloud(context, chart, cloud, x, runRole) {
   const { y, parts, errors, sizes } = cloud;
   const [isSparse, isCrowded] = [y.length < 60, y.length > 1200];
   const usualRadius = isSparse ? (errors ? 3.5 : 5) : isCrowded ? 1.5 : 2.8;
   context.lineWidth = isSparse ? 1.6 : 1;
   let role = "";
   for (let at = 0; at < y.length; at++) {
-    if (roleOf(cloud, at) !== role) {
-      role = roleOf(cloud, at);
+    const own = runRole && parts[at] !== SET_ASIDE ? runRole : roleOf(cloud, at);
+    if (own !== role) {
+      role = own;
       context.fillStyle = chart.color(role);
       context.strokeStyle = chart.color(role);
       context.globalAlpha = isSparse || role === "aside" ? 0.9 : 0.55;

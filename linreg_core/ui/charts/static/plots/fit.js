@@ -2,21 +2,27 @@
 import { dot, interpolate } from "../math/vectors.js";
 import { plotlyValues } from "./axes.js";
 import { TRAINING, paintCloud } from "./cloud.js";
+import { trackDash, trackRole } from "./legend.js";
 import { StillChart } from "./still.js";
-/** @import { Cloud, Curve, Residuals, Scene, Vector } from "../bridge/payloads.js" */
+/** @import { Cloud, Curve, Marks, Residuals, Scene, Vector } from "../bridge/payloads.js" */
 /** @import { Animation, Trace } from "../platform/plotly.js" */
 /** @import { Pointer } from "./chart.js" */
 /** @import { LegendEntry } from "./legend.js" */
 
 /** @type {Animation} */
 const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
+const BAR_PIXELS = 16; // the widths of a kinked loss's bars, above and below the line, add up to this
 const MAX_RESIDUALS = 600; // more would be one solid blot
 
 export class FitChart extends StillChart {
   /** @type {Scene | undefined} */
   scene;
-  /** @type {Vector | undefined} */
-  parameters;
+  /** @type {Vector[]} The parameters of each run. */
+  runs = [];
+  /** @type {Marks} */
+  marks = { bend: null, above: 0.5 };
+  /** @type {Vector | undefined} The labels of the rows in the batch that is being stepped on. */
+  batch;
   /** @type {Residuals} */
   residuals = "none";
   /** @type {Scene | undefined} The scene in which a row was clicked. Its axes stay, and so the point does too. */
@@ -31,14 +37,14 @@ export class FitChart extends StillChart {
 
   /**
    * @param {Scene} scene
-   * @param {Vector} parameters
+   * @param {Vector[]} runs
    * @param {boolean} mayPin
    */
-  load(scene, parameters, mayPin) {
+  load(scene, runs, mayPin) {
     if (!mayPin || scene.key !== this.pinned?.key) this.pinned = undefined;
     const { xAxis, yAxis } = this.pinned ?? scene;
     this.scene = { ...scene, xAxis, yAxis };
-    this.parameters = parameters;
+    this.runs = runs;
     this.update(this.scene);
   }
 
@@ -48,20 +54,32 @@ export class FitChart extends StillChart {
    */
   leadingTraces() {
     const curves = this.scene?.curves ?? [];
-    const traces = curves.map((curve) =>
-      this.line(curve.grid, this.heights(curve), curve.role, { width: 3.5 }, { name: "model" }),
+    const traces = this.runs.flatMap((parameters, run) =>
+      curves.map((curve) => {
+        const [role, style] = [this.roleOf(run) ?? curve.role, { width: 3.5, dash: trackDash(run) }];
+        return this.line(curve.grid, this.heights(curve, parameters), role, style, { name: "model" });
+      }),
     );
-    return [traces, curves[0]?.role === "model" ? [["model", "model", "solid"]] : []];
+    return [traces, curves[0]?.role === "model" && !this.roleOf(0) ? [["model", "model", "solid"]] : []];
+  }
+
+  /**
+   * Only in a race is a colour a run's.
+   * @param {number} run
+   */
+  roleOf(run) {
+    return this.runs.length > 1 ? trackRole(this.runs, run) : undefined;
   }
 
   /**
    * A diverging line is shrunk, and a curve cut off, to a size that SVG can draw.
    * @param {Curve} curve
+   * @param {Vector} parameters
    */
-  heights({ terms }) {
+  heights({ terms }, parameters) {
     const [low, high] = this.axes.yaxis.range;
     const reach = 1e5 * (high - low);
-    const heights = this.predict(terms);
+    const heights = this.predict(terms, parameters);
     if (heights.length > 2) return heights.map((y) => Math.max(low - reach, Math.min(low + reach, y)));
     const shrink = Math.max(1, ...heights.map((y) => Math.abs(y - low) / reach));
     return heights.map((y) => low + (y - low) / shrink);
@@ -71,21 +89,21 @@ export class FitChart extends StillChart {
    * In the units of the y axis.
    * @param {Vector[]} termsByPoint
    */
-  predict(termsByPoint) {
-    const { parameters } = this;
+  predict(termsByPoint, parameters = this.runs[0]) {
     const wayBack = this.scene?.wayBack;
-    const written = parameters ? termsByPoint.map((terms) => dot(terms, parameters)) : [];
+    const written = termsByPoint.map((terms) => dot(terms, parameters));
     return wayBack ? written.map((value) => interpolate(wayBack[0], wayBack[1], value)) : written;
   }
 
-  /** @param {Vector} parameters */
-  show(parameters) {
-    this.parameters = parameters;
+  /** @param {Vector[]} runs */
+  show(runs) {
+    this.runs = runs;
     const curves = this.scene?.curves ?? [];
     if (curves.length) {
-      const data = curves.map((curve) => ({ y: plotlyValues(this.axes.yaxis, this.heights(curve)) }));
+      const lines = runs.flatMap((parameters) => curves.map((curve) => this.heights(curve, parameters)));
+      const data = lines.map((heights) => ({ y: plotlyValues(this.axes.yaxis, heights) }));
       // It is rejected when a newer frame replaces it.
-      Plotly.animate(this.plot, { data, traces: [...curves.keys()] }, AT_ONCE).catch(() => {});
+      Plotly.animate(this.plot, { data, traces: [...data.keys()] }, AT_ONCE).catch(() => {});
     }
     this.repaintMoving();
   }
@@ -104,12 +122,13 @@ export class FitChart extends StillChart {
    */
   paintMoving(context) {
     const { scene } = this;
-    const hasResiduals = this.residuals !== "none";
-    if (scene && (!scene.cloud.x || hasResiduals)) {
-      const predicted = this.predict(scene.terms);
-      if (hasResiduals) this.paintResiduals(context, scene.cloud, predicted);
-      if (!scene.cloud.x) paintCloud(context, this, scene.cloud, predicted);
+    if (!scene) return;
+    const { cloud, terms } = scene;
+    if (this.residuals !== "none") this.paintResiduals(context, cloud, this.predict(terms));
+    for (const [run, parameters] of cloud.x ? [] : this.runs.entries()) {
+      paintCloud(context, this, cloud, this.predict(terms, parameters), this.roleOf(run));
     }
+    if (this.batch) this.paintBatch(context, cloud, this.batch);
     this.onPaint?.();
   }
 
@@ -130,11 +149,37 @@ export class FitChart extends StillChart {
       context.globalAlpha = isSparse ? 0.9 : 0.3;
       context.fillRect(left - 0.6, top, 1.2, length);
       if (this.residuals !== "squares") continue;
-      // A square lies to the right of its residual if it fits there.
-      const side = left + Math.abs(length) > rightEdge ? -1 : 1;
+      // A mark lies to the right of its residual if it fits there.
+      const width = this.markWidth(y[at], predicted[at]);
       context.globalAlpha = isSparse ? 0.2 : 0.025;
-      context.fillRect(left, top, side * Math.abs(length), length);
+      context.fillRect(left, top, left + width > rightEdge ? -width : width, length);
     }
+  }
+
+  /**
+   * In pixels. It follows the loss's slope, so a square stops widening where the loss turns straight.
+   * @param {number} y
+   * @param {number} predicted
+   */
+  markWidth(y, predicted) {
+    const { bend, above } = this.marks;
+    if (bend === 0) return BAR_PIXELS * (y > predicted ? above : 1 - above);
+    const wayBack = this.scene?.wayBack;
+    const table = wayBack && (wayBack[1][0] < wayBack[1][1] ? wayBack : wayBack.map((row) => row.slice().reverse()));
+    /** @param {number} value */
+    const written = (value) => (table ? interpolate(table[1], table[0], value) : value);
+    const share = bend ? Math.min(1, bend / Math.abs(written(y) - written(predicted))) : 1;
+    return share * Math.abs(this.toY(predicted) - this.toY(y));
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {Cloud} cloud
+   * @param {Vector} batch
+   */
+  paintBatch(context, { y, rowLabels }, batch) {
+    const [x, lit] = [this.places(), new Set(batch)];
+    rowLabels?.forEach((row, at) => lit.has(row) && this.paintMarker(context, x[at], y[at], "ink"));
   }
 
   /**

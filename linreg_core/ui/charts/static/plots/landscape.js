@@ -8,6 +8,7 @@ import { trackDash, trackRole } from "./legend.js";
 /** @import { Landscape, PlayerPayload, Point, Track, Writing } from "../bridge/payloads.js" */
 /** @import { Trace } from "../platform/plotly.js" */
 /** @import { Pointer } from "./chart.js" */
+/** @import { LegendEntry } from "./legend.js" */
 
 // A path that keeps bouncing only paints over itself, and would take longer with every frame. So once the paths
 // have this many corners between them, only their newest frames are added.
@@ -49,7 +50,7 @@ export class LandscapeChart extends Chart {
     this.landscape = landscape;
     this.tracks = payload.tracks;
     this.writing = payload.writing;
-    const { axes, names, ranges, curves, optimum, coordinates } = landscape;
+    const { axes, names, ranges, curves, creases, optimum, coordinates } = landscape;
     const hasContours = axes.length > 1;
     this.begin(
       `${payload.dataKey} ${landscape.key}`,
@@ -62,6 +63,7 @@ export class LandscapeChart extends Chart {
       const [x, y] = [curve.map((point) => point[0]), curve.map((point) => point[1])];
       return this.line(x, y, "contour", { width: hasContours ? 1 : 2.5 }, fill);
     });
+    for (const [from, to] of creases) traces.push(this.line([from[0], to[0]], [from[1], to[1]], "faint", { width: 1 }));
     traces.push({
       x: [optimum[0]],
       y: [optimum[1]],
@@ -75,7 +77,10 @@ export class LandscapeChart extends Chart {
       ? `A slice through the optimum, in ${coordinates} weights.`
       : `The optimizer's own ${coordinates} weights.${hasTools ? " Click to start there." : ""}`;
     const description = `Loss landscape. The optimum is at ${optimum.map((value) => numberText(value)).join(", ")}.`;
-    this.label("Landscape", [["optimum", "ink", "star"]], description, note);
+    /** @type {LegendEntry[]} */
+    const legend = [["optimum", "ink", "star"]];
+    if (creases.length) legend.push(["crease", "faint", "solid"]);
+    this.label("Landscape", legend, description, note);
     this.chooser.hidden = !isSlice || !hasTools;
     this.updatePickers(payload, landscape);
     this.draw(traces, hasContours ? { yaxis: { scaleanchor: "x" } } : {});

@@ -1,6 +1,6 @@
 // How lines and marks are told apart. A role is the name of a colour in charts.css.
 import { element } from "../platform/elements.js";
-/** @import { Dash, Series, Track } from "../bridge/payloads.js" */
+/** @import { Dash, Series } from "../bridge/payloads.js" */
 
 /** @typedef {"points" | "square" | "hollow" | "star"} Marker */
 /** @typedef {[label: string, role: string, shape: Series["shape"] | Marker]} LegendEntry */
@@ -8,7 +8,7 @@ import { element } from "../platform/elements.js";
 const RUN_COLORS = 7;
 
 /**
- * @param {Track[]} tracks
+ * @param {unknown[]} tracks
  * @param {number} at
  */
 export function trackRole(tracks, at) {

@@ -1,0 +1,84 @@
+"""What the loss chart measures, its axis, and the mark for early stopping."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from linreg_core.common.arrays import Array
+from linreg_core.training.exact import ExactFit
+from linreg_core.training.losses import LOSSES
+from linreg_core.training.run import Run
+from linreg_core.ui.charts.marks import Chart, padded, series
+
+
+def have_one_loss(runs: Sequence[Run]) -> bool:
+    return len({run.settings.loss for run in runs}) == 1
+
+
+class Measure:
+    """Losses differ in their units, so a race between them shows how much of its way each has left."""
+
+    def __init__(self, runs: Sequence[Run], as_rmse: bool) -> None:
+        self.first, self.is_share = runs[0], not have_one_loss(runs)
+        settings = self.first.settings
+        self.is_rmse = as_rmse and not self.is_share and settings.loss == "squared"
+        self.title = "root mean squared error" if self.is_rmse else LOSSES[settings.loss].measure
+        self.title += ", weighted" * (self.first.data.train.weights is not None)
+        self.title = "share of excess loss left" if self.is_share else self.title
+
+    def of(self, run: Run, weights: Array, held_out: bool = False) -> Array:
+        objective = run.problem.objective
+        if self.is_share:
+            return objective.gap(weights) / (objective.gap(run.weights[0]) or 1)
+        return self._shown(objective.loss(weights, held_out))
+
+    def _shown(self, loss: Any) -> Any:
+        return np.sqrt(loss) if self.is_rmse else loss
+
+    @property
+    def _best(self) -> float:
+        """With squared errors it is that of least squares, even beside a penalty."""
+        problem = self.first.problem
+        if self.is_share:
+            return 0.0
+        if not problem.settings.is_quadratic:
+            return float(problem.objective.loss(problem.objective.optimum))
+        return float(
+            self._shown(ExactFit(problem.factor).mean_squared_error * problem.settings.shape.curvature / 2)
+        )
+
+    def axis(self, curves: list[Array], steady: list[bool]) -> Chart:
+        """`curves` are those that it must reach, and `steady` says of each run whether it did not diverge."""
+        problem, best = self.first.problem, self._best
+        typical = (
+            1.0
+            if self.is_share
+            else float(self._shown(1e-9 * problem.objective.scale * problem.objective.unit))
+        )
+        start = max(float(curves[0][0]), typical)
+        top = min(max(start, *(float(curve.max()) for curve in curves)), 1e290)
+        bottom = max(
+            min(best, *(float(curve.min()) for curve in curves)), (1e-9 if self.is_share else 1e-14) * start
+        )
+        return {
+            "title": self.title,
+            "name": "RMSE" if self.is_rmse else "loss",
+            "best": best,
+            "linear": [0, 1.06 * top],
+            "log": padded(np.log10(bottom), np.log10(top * (1 if all(steady) or not any(steady) else 100))),
+            "needsLog": top > 100 * start or not all(steady),
+        }
+
+    def early_stop(self, whole: Run, shown: Run, epochs: np.ndarray) -> Chart | None:
+        """The best held-out epoch. If `shown` stops there, the rest of `whole` is drawn at `epochs`."""
+        if (best := whole.best_epoch) is None:
+            return None
+        later = np.append(best, epochs[epochs > best])
+        rest = (
+            [series(later, self.of(whole, whole.weights[later], True), "faint", "dot")]
+            if shown is not whole
+            else []
+        )
+        loss = float(self.of(whole, whole.weights[best], held_out=True))
+        return {"epoch": best, "loss": loss, "isLast": best == whole.epochs, "rest": rest}
