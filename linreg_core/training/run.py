@@ -30,6 +30,7 @@ class Run:
         weights: The optimizer's own weights.
         gradients: The gradient of each epoch's last batch; 0 at epoch 0.
         steps: The change that this batch made to the weights.
+        memory: The optimizer's m and v before that change, indexed by [epoch, (m, v), weight].
         outcome: The verdict.
     """
 
@@ -37,6 +38,7 @@ class Run:
     weights: Array
     gradients: Array
     steps: Array
+    memory: Array
     outcome: Outcome
 
     def __repr__(self) -> str:
@@ -104,9 +106,16 @@ class Run:
             raise InputError("Early stopping needs held-out rows. Set a held-out share above 0.")
         if epoch == self.epochs:
             return self
-        weights, gradients, steps = (each[: epoch + 1] for each in (self.weights, self.gradients, self.steps))
+        weights, gradients, steps, memory = (
+            each[: epoch + 1] for each in (self.weights, self.gradients, self.steps, self.memory)
+        )
         return Run(
-            self.problem, weights, gradients, steps, judge_early_stop(self.problem, weights[-1], epoch)
+            self.problem,
+            weights,
+            gradients,
+            steps,
+            memory,
+            judge_early_stop(self.problem, weights[-1], epoch),
         )
 
     @cached_property
@@ -151,7 +160,7 @@ class Training:
         settings, self._ceiling = self.problem.settings, self.problem.ceiling
         self._steps = 0
         self._diverged = False
-        self._logs = [np.stack([self.problem.start, *np.zeros((2, self.problem.size))])[None]]
+        self._logs = [np.stack([self.problem.start, *np.zeros((4, self.problem.size))])[None]]
         feed = chunks(self.problem, settings.epochs + trial_epochs(self.problem))
         self._descent = descend(self.problem, feed, [settings.learning_rate])
 
@@ -202,8 +211,8 @@ class Training:
                 pass
             log = np.concatenate(self._logs)
         outcome = judge(self.problem, log[: epochs + 1, 0], log[epochs + 1 :, 0], self._diverged)
-        weights, gradients, steps = log[: epochs + 1].transpose(1, 0, 2).copy()
-        return Run(self.problem, weights, gradients, steps, outcome)
+        weights, gradients, steps = log[: epochs + 1, :3].transpose(1, 0, 2).copy()
+        return Run(self.problem, weights, gradients, steps, log[: epochs + 1, 3:].copy(), outcome)
 
 
 def untrained(data: Dataset, settings: Settings) -> Run:

@@ -20,6 +20,7 @@ class Timeline:
     weights: Array
     gradients: Array
     steps: Array
+    memory: Array
     batches: list[np.ndarray]  # the training rows of each single step, by position. Moment 1 is the first.
 
     def weights_at(self, epochs: Array) -> Array:
@@ -32,18 +33,16 @@ def timeline_of(run: Run) -> Timeline:
     problem, size = run.problem, run.settings.batch_size
     row_count, an_epoch = len(run.data.train), problem.steps_an_epoch
     detailed = min(run.epochs, _MOST_EPOCHS, _MOST_STEPS // an_epoch, _MOST_ROWS_SEEN // row_count)
-    by_epoch = np.stack([run.weights, run.gradients, run.steps], axis=1)
     if size is None or not detailed:
-        return Timeline(np.arange(run.epochs + 1.0), run.weights, run.gradients, run.steps, [])
+        return Timeline(np.arange(run.epochs + 1.0), run.weights, run.gradients, run.steps, run.memory, [])
     logs = [
         log[:, :, 0]
         for _, log in descend(problem, single_steps(problem, detailed), [run.settings.learning_rate])
     ]
-    weights, gradients, steps = np.concatenate([by_epoch[:1], *logs, by_epoch[detailed + 1 :]]).transpose(
-        1, 0, 2
-    )
+    by_epoch = np.concatenate([np.stack([run.weights, run.gradients, run.steps], axis=1), run.memory], axis=1)
+    log = np.concatenate([by_epoch[:1], *logs, by_epoch[detailed + 1 :]])
     epochs = np.append(np.arange(detailed * an_epoch) / an_epoch, np.arange(detailed, run.epochs + 1))
     shuffler = problem.shuffler()
     orders = (shuffler.permutation(row_count) for _ in range(detailed))
     batches = [order[first : first + size] for order in orders for first in range(0, row_count, size)]
-    return Timeline(epochs.astype(float), weights, gradients, steps, batches)
+    return Timeline(epochs.astype(float), log[:, 0], log[:, 1], log[:, 2], log[:, 3:], batches)

@@ -52,7 +52,7 @@ def test_a_typed_batch_size_plays_step_by_step(visit):
     retrain(page, lambda: box.press("Enter"))
     expect(page.get_by_label("Position in the run")).to_have_attribute("max", "42")
     player(page).press("Home")
-    lit = """(canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean)"""
+    lit = "(c) => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean)"
     moving = page.locator("[data-chart=fit] canvas").last
     assert not moving.evaluate(lit)
     player(page).press("ArrowRight")

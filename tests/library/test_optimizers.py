@@ -139,8 +139,8 @@ def test_recorded_gradient_and_step_are_the_real_ones():
 def test_rows_rates_and_batch_sizes_reach_the_loop_in_few_shapes(monkeypatch):
     shapes, real = set(), loop._program
 
-    def spy(name):
-        return lambda *tensors: shapes.add(tuple(tuple(t.shape) for t in tensors)) or real(name)(*tensors)
+    def spy(*key):
+        return lambda *tensors: shapes.add(tuple(tuple(t.shape) for t in tensors)) or real(*key)(*tensors)
 
     monkeypatch.setattr(loop, "_program", spy)
     for size in range(2, 300, 3):

@@ -2,7 +2,7 @@ import base64
 import hashlib
 import json
 import zlib
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +68,9 @@ def test_links_and_files_reproduce_the_experiment(experiment):
 
 
 def test_a_link_states_even_the_default_settings():
-    assert json.loads(inside(links.to_query(Experiment())))["settings"] == vars(lr.Settings())
+    """A later setting may be left out, but only at the frozen value that its absence stands for."""
+    frozen = {each.name: each.metadata["absent"] for each in fields(lr.Settings) if "absent" in each.metadata}
+    assert frozen | json.loads(inside(links.to_query(Experiment())))["settings"] == vars(lr.Settings())
 
 
 def test_version_1_links_still_give_the_same_runs():

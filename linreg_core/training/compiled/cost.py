@@ -22,6 +22,6 @@ def seconds_needed(problem: Problem, side_by_side: int = 1) -> float:
 def bytes_needed(problem: Problem) -> int:
     """The history, a copy of it for the viewer, and the scaled rows for mini-batches or a loss on rows."""
     settings, row_count = problem.settings, len(problem.data.all_rows)
-    history = settings.epochs * (6 * problem.size + (2 * problem.size + 30) * (not settings.is_quadratic))
+    history = settings.epochs * (10 * problem.size + (2 * problem.size + 30) * (not settings.is_quadratic))
     shuffled = row_count * (width_of(problem) + 3) * (settings.batch_size is not None)
     return 8 * (history + shuffled + row_count * (problem.size + 8) * (not settings.is_quadratic))

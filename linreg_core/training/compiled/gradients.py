@@ -32,16 +32,23 @@ def whole_columns(table: tf.Tensor, at: tf.Tensor, w: tf.Tensor, shape: Shape) -
     return row_losses(-tf.matmul(w, columns), shape, columns[-1])
 
 
-def summed(
+def of_tile(
+    losses: TileLosses, tiles: tf.Tensor, at: tf.Tensor, w: tf.Tensor, shape: Shape
+) -> list[tf.Tensor]:
+    """The gradient and, for a full batch of rows, the summed loss, which the verdict needs too."""
+    with tf.GradientTape() as tape:
+        tape.watch(w)
+        loss = tf.reduce_sum(losses(tiles, at, w, shape), axis=1, keepdims=True)
+    return [tape.gradient(loss, w), *[loss] * (losses is whole_columns)]
+
+
+def of_tiles(
     losses: TileLosses, tiles: tf.Tensor, first: tf.Tensor, count: tf.Tensor, w: tf.Tensor, shape: Shape
-) -> tuple[tf.Tensor, tf.Tensor]:
-    """The gradient and the loss of `count` tiles. XLA drops the loss where nothing reads it."""
+) -> list[tf.Tensor]:
+    """The sum of `of_tile` over `count` tiles."""
 
-    def add_tile(at: tf.Tensor, gradient: tf.Tensor, total: tf.Tensor) -> tuple[tf.Tensor, ...]:
-        with tf.GradientTape() as tape:
-            tape.watch(w)
-            loss = tf.reduce_sum(losses(tiles, at, w, shape), axis=1, keepdims=True)
-        return at + 1, gradient + tape.gradient(loss, w), total + loss
+    def add_tile(at: tf.Tensor, totals: list[tf.Tensor]) -> tuple[tf.Tensor, list[tf.Tensor]]:
+        return at + 1, list(map(tf.add, totals, of_tile(losses, tiles, at, w, shape)))
 
-    zeros = tf.zeros_like(w)
-    return tf.while_loop(lambda at, *_: at < first + count, add_tile, (first, zeros, zeros[:, :1]))[1:]
+    zeros = [tf.zeros_like(w), *[tf.zeros_like(w[:, :1])] * (losses is whole_columns)]
+    return list(tf.while_loop(lambda at, _: at < first + count, add_tile, (first, zeros))[1])

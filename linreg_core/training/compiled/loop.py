@@ -16,14 +16,30 @@ import numpy as np
 
 from linreg_core.common.arrays import Array
 from linreg_core.common.lazy_tensorflow import tf
-from linreg_core.training.compiled.batches import EPOCHS_A_CALL, Chunk, Plan, width_of
-from linreg_core.training.compiled.gradients import TileLosses, shuffled_rows, squares, summed, whole_columns
+from linreg_core.training.compiled.batches import EPOCHS_A_CALL, Chunk, Plan, tiling, width_of
+from linreg_core.training.compiled.gradients import (
+    TileLosses,
+    of_tile,
+    of_tiles,
+    shuffled_rows,
+    squares,
+    whole_columns,
+)
 from linreg_core.training.losses import Shape
-from linreg_core.training.optimizers import OPTIMIZERS, Knobs, Memory, Optimizer
+from linreg_core.training.optimizers import OPTIMIZERS, Knobs, Memory
 from linreg_core.training.problem import Problem
 
 # Lets XLA fuse a whole loop into one kernel, which makes one-row batches ten times faster.
 _FUSE = "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=200000"
+
+
+class Variant(NamedTuple):
+    """What is fixed when the loop is traced."""
+
+    optimizers: tuple[str, ...]
+    losses: TileLosses
+    has_one_tile: bool  # in a batch. The innermost loop can then go, which small batches gain much by.
+    logs_memory: bool
 
 
 class Progress(NamedTuple):
@@ -31,12 +47,11 @@ class Progress(NamedTuple):
     memory: Memory
     gradient: tf.Tensor  # of the latest step
     before: tf.Tensor  # w before that step
-    error: tf.Tensor  # the mean loss of its batch, at `before`
+    extras: list[tf.Tensor]  # for the log: m and v before that step, then any mean loss there
 
 
 def take_steps(
-    optimizers: list[Optimizer],
-    losses: TileLosses,
+    variant: Variant,
     tiles: tf.Tensor,
     state: tf.Tensor,
     settings: tf.Tensor,
@@ -46,11 +61,12 @@ def take_steps(
     """Train several runs side by side, one row of `w` each.
 
     `plan` ends with the position of the optimizer to use. Returns the new state and, for each epoch,
-    the weights, gradient and step of its last batch, and for a full batch of rows its error too.
+    the weights, gradient and step of its last batch, and then its `extras`.
     """
     trainable, curvature, low, high, *values = tf.unstack(settings, 4 + len(Knobs._fields))
     first_knobs, shape = Knobs(*values), Shape(curvature[0, 0], low[0, 0], high[0, 0])
-    logs_error = losses is whole_columns
+    optimizers, losses = [OPTIMIZERS[name] for name in variant.optimizers], variant.losses
+    extra_count = 2 * variant.logs_memory + (losses is whole_columns)
     *numbers, choice = tf.unstack(plan, len(Plan._fields) + 1)
     p = Plan(*numbers)
     batch_size, last_batch_size = tf.cast(p.batch_size, tf.float64), tf.cast(p.last_batch_size, tf.float64)
@@ -62,19 +78,25 @@ def take_steps(
         def take_step(i: tf.Tensor, now: Progress) -> tuple[tf.Tensor, Progress]:
             w, memory = now.w, now.memory._replace(t=now.memory.t + 1)
             row_count = tf.where(i == end - 1, last_size, batch_size)
-            gradient, total = summed(losses, tiles, i * p.stride, p.tiles_a_batch, w, shape)
+            if variant.has_one_tile:
+                gradient, *total = of_tile(losses, tiles, i * p.stride, w, shape)
+            else:
+                gradient, *total = of_tiles(losses, tiles, i * p.stride, p.tiles_a_batch, w, shape)
             gradient *= trainable / row_count
+            extras = [memory.m, memory.v] * variant.logs_memory + [
+                each / row_count + 0 * trainable for each in total
+            ]
             updates = [partial(optimizer.update, w, gradient, memory, knobs) for optimizer in optimizers]
             moved, memory, gradient = tf.switch_case(tf.cast(choice, tf.int32), updates)
-            return i + 1, Progress(moved, memory, gradient, w, total / row_count if logs_error else now.error)
+            return i + 1, Progress(moved, memory, gradient, w, extras)
 
         _, now = tf.while_loop(lambda i, _: i < end, take_step, (epoch * p.steps, now))
-        entry = tf.stack([now.w, now.gradient, now.w - now.before, *[now.error + 0 * now.w] * logs_error])
+        entry = tf.stack([now.w, now.gradient, now.w - now.before, *now.extras])
         return epoch + 1, now, tf.tensor_scatter_nd_update(log, [[epoch]], [entry])
 
     w, m, v = tf.unstack(state, 3)
-    now = Progress(w, Memory(m, v, tf.cast(p.first, tf.float64)), w, w, w[:, :1])
-    log = tf.zeros(tf.concat([[EPOCHS_A_CALL, 3 + logs_error], tf.shape(w)], 0), tf.float64)
+    now = Progress(w, Memory(m, v, tf.cast(p.first, tf.float64)), w, w, [w] * extra_count)
+    log = tf.zeros(tf.concat([[EPOCHS_A_CALL, 3 + extra_count], tf.shape(w)], 0), tf.float64)
     _, now, log = tf.while_loop(lambda epoch, *_: epoch < p.epochs, take_epoch, (np.int64(0), now, log))
     return tf.stack([now.w, now.memory.m, now.memory.v]), log
 
@@ -92,12 +114,12 @@ def share_programs() -> None:
 
 
 @cache
-def _program(names: tuple[str, ...], losses: TileLosses) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
+def _program(variant: Variant) -> Callable[..., tuple[tf.Tensor, tf.Tensor]]:
     """Traced once for all shapes. XLA then compiles once for each shape, which is why shapes are padded."""
     # XLA takes this option only from the environment. The user's own flags come after it, and so win.
     if _FUSE not in os.environ.get("XLA_FLAGS", ""):
         os.environ["XLA_FLAGS"] = f"{_FUSE} {os.environ.get('XLA_FLAGS', '')}".strip()
-    steps = partial(take_steps, [OPTIMIZERS[name] for name in names], losses)
+    steps = partial(take_steps, variant)
     floats = tf.TensorSpec([None, None, None], tf.float64)
     plan = tf.TensorSpec([len(Plan._fields) + 1], tf.int64)
     function = tf.function(steps, jit_compile=True, autograph=False)
@@ -110,14 +132,17 @@ def descend(problem: Problem, chunks: Iterator[Chunk], rates: Sequence[float]) -
     """Run the loop over each chunk, once for each learning rate.
 
     Yields the steps taken so far and the log of the epochs just completed, indexed by
-    [epoch, (weights, gradient, step), rate, weight].
+    [epoch, entry, rate, weight]. The entries are the weights, the gradient and the step and, with one rate,
+    the optimizer's m and v before that step.
     """
     settings, size = problem.settings, problem.size
     optimizer = OPTIMIZERS[settings.optimizer]
     names = tuple(OPTIMIZERS) if len(rates) > 1 or _share_programs.is_set() else (settings.optimizer,)
     losses = squares if settings.is_quadratic else shuffled_rows if settings.batch_size else whole_columns
+    has_one_tile = tiling(settings.batch_size)[1] == 1 if settings.batch_size else settings.is_quadratic
+    variant = Variant(names, losses, has_one_tile, logs_memory=len(rates) == 1)
     with _tracing:
-        program = _program(names, losses)
+        program = _program(variant)
 
     shape, loss = (len(rates), width_of(problem)), problem.objective.shape
     start = np.zeros((3, *shape))  # the weights, then the optimizer's m and v
@@ -139,9 +164,9 @@ def descend(problem: Problem, chunks: Iterator[Chunk], rates: Sequence[float]) -
         completed = plan.epochs if taken % problem.steps_an_epoch == 0 else 0
         entries = np.asarray(memoryview(log))[:completed, :, :, :size]
         if losses is whole_columns:
-            problem.objective.remember(np.concatenate([before, entries[:-1, 0]]), entries[:, 3, :, 0])
+            problem.objective.remember(np.concatenate([before, entries[:-1, 0]]), entries[:, -1, :, 0])
             before = entries[-1:, 0].copy()
-        yield taken, entries[:, :3].copy()
+        yield taken, entries[:, : 3 + 2 * variant.logs_memory].copy()
 
 
 def _rate_shares(problem: Problem, plan: Plan) -> tf.Tensor:
