@@ -2,6 +2,7 @@
 
 import statistics
 import tempfile
+import time
 from pathlib import Path
 
 import psutil
@@ -47,10 +48,17 @@ PLAYBACK = """(root) => new Promise((done) => {
   requestAnimationFrame(look);
 })"""
 
+COUNT_PICTURES = """(root) => {
+  window.pictures = 0;
+  window.counter?.disconnect();
+  window.counter = new MutationObserver(() => pictures++);
+  counter.observe(root, { attributeFilter: ["data-run"] });
+}"""
+
 READY = {
     "Data": "[data-chart=scatter] .main-svg",
     "Evaluate": "[data-chart=influence] .main-svg",
-    "Compare": "[data-chart=sweep] .main-svg",
+    "Compare": ".lab-sweep button",
     "Export": "pre code",
     "Lessons": "[class*=st-key-lesson-]",
     "Train": "[data-run]",
@@ -81,6 +89,23 @@ def slider(page, server, name):
         f"Slider release to first frame, {name}", statistics.median(delays), f"ms (worst {max(delays):.0f})"
     )
     report("  server CPU for each", (sum(process.cpu_times()[:2]) - cpu) * 1e3 / len(delays), "ms")
+
+
+def dragging(page, name, label):
+    """A new notch on every frame, so the count is of what the page can draw, and not of how fast a hand is."""
+    track = page.get_by_test_id("stSlider").filter(has_text=label)
+    box, thumb = track.bounding_box(), track.get_by_test_id("stSliderThumbValue").bounding_box()
+    y = thumb["y"] + thumb["height"] + 5
+    page.mouse.move(thumb["x"] + thumb["width"] / 2, y)
+    page.mouse.down()
+    page.wait_for_timeout(500)
+    player(page).evaluate(COUNT_PICTURES)
+    began = time.perf_counter()
+    for share in (0.05, 0.95) * 3:
+        page.mouse.move(box["x"] + share * box["width"], y, steps=25)
+    pictures = page.evaluate("pictures") / (time.perf_counter() - began)
+    page.mouse.up()
+    report(f"Dragging {label}, {name}", pictures, "pictures a second")
 
 
 def playback(page, name):

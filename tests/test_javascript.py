@@ -39,7 +39,7 @@ SPECIES = Selection(Sample("penguins"), "body_mass_g", ("species", "bill_length_
 # Between them, these must fill every optional key in payloads.d.ts.
 VISITS = [
     ("train", Experiment()),
-    ("train", Experiment(CO2, lr.Settings(l2=0.1), view=View(this_step=True))),
+    ("train", Experiment(CO2, lr.Settings("adam", l2=0.1), view=View(this_step=True))),
     ("train", Experiment(SPECIES, view=View(hidden=("landscape",)))),
     ("train", Experiment(settings=lr.Settings(intercept=False, learning_rate=5))),
     ("train", Experiment(Selection(target="log(y)", features=("x", "x^2"), sigma="y/10"))),
@@ -128,9 +128,9 @@ def test_the_pages_send_and_listen_for_what_is_declared(mounts):
     [
         ("lastEpoch: number;", "finalEpoch: number;", "lastEpoch"),
         ("needsLog: boolean;", "needsLog: boolean; unit: string;", "unit"),
-        ("hover?: boolean;", "", "hover"),
+        ("explains?: boolean;", "", "explains"),
         ("isLine: boolean;", "isLine: boolean; isCurve?: boolean;", "Scene.isCurve"),
-        ("gradients: Vector[];", "gradients: Vector;", "Float64Array"),
+        ("numbers: Vector[];", "numbers: Vector;", "Float64Array"),
         ("resume: true;", "proceed: true;", "resume"),
     ],
     ids=["renamed", "missing", "undeclared", "never sent", "wrong shape", "renamed event"],

@@ -1,11 +1,12 @@
 """Many runs of one problem: races from a common start, and sweeps over the learning rate."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from linreg_core.common.arrays import Array
 from linreg_core.common.blas import one_thread
 from linreg_core.common.declared import declarations, log_stops
 from linreg_core.common.errors import InputError
@@ -26,7 +27,7 @@ SWEEP_RATES = (
 )
 _RATE = declarations(Settings)["learning_rate"]
 _SWEEP_SECONDS = 0.6
-_SIDE_BY_SIDE = 32  # rates in one call; a fixed number, so that it compiles once
+SIDE_BY_SIDE = 32  # rates in one call; a fixed number, so that it compiles once
 
 
 def check_race_size(runs: int) -> None:
@@ -52,6 +53,30 @@ def from_one_start(data: Dataset, entries: Sequence[Settings]) -> list[Settings]
         entry if beginning(entry) == beginning(entries[0]) else replace(entry, start=line)
         for entry in entries
     ]
+
+
+def distinct(data: Dataset, entries: Sequence[Settings]) -> list[Settings]:
+    """Without those that repeat an earlier run on this data, as standardizing one term does decorrelating."""
+    found: dict[Hashable, Settings] = {}
+    for entry in entries:
+        problem = Problem(data, entry)
+        used, is_one_term = problem.settings, problem.size - entry.intercept == 1
+        scaling = "decorrelate" if is_one_term and used.scaling == "standardize" else used.scaling
+        optimizer = "sgd" if used.optimizer == "proximal_sgd" and not used.penalised else used.optimizer
+        found.setdefault(replace(used, scaling=scaling, optimizer=optimizer), entry)
+    return list(found.values())
+
+
+def histories(problem: Problem, rates: Sequence[float]) -> Iterator[Array]:
+    """For each rate, the weights at every epoch, up to the one at which it has diverged beyond doubt."""
+    for at in range(0, len(rates), SIDE_BY_SIDE):
+        some = rates[at : at + SIDE_BY_SIDE]
+        feed = chunks(problem, problem.settings.epochs, SIDE_BY_SIDE)
+        logs = [log[:, 0] for _, log in descend(problem, feed, np.resize(some, SIDE_BY_SIDE).tolist())]
+        for weights in np.concatenate(logs).transpose(1, 0, 2)[: len(some)]:
+            with np.errstate(all="ignore"):
+                values = problem.objective.value(weights)
+            yield np.vstack([problem.start, weights[: problem.epochs_to_keep(values)]])
 
 
 def race(data: Dataset, entries: Sequence[Settings]) -> list[Run]:
@@ -87,8 +112,8 @@ def sweep(
     parts: list[dict[str, np.ndarray]] = []
     for name in optimizers:
         problem = Problem(data, replace(settings, optimizer=name))
-        for at in range(0, len(rates), _SIDE_BY_SIDE):
-            parts.append(_try_rates(data, problem, np.array(rates[at : at + _SIDE_BY_SIDE]))[0])
+        for at in range(0, len(rates), SIDE_BY_SIDE):
+            parts.append(_try_rates(data, problem, np.array(rates[at : at + SIDE_BY_SIDE]))[0])
     if not parts:
         raise InputError("A sweep needs at least one optimizer and one learning rate.")
     return pd.DataFrame({column: np.concatenate([part[column] for part in parts]) for column in parts[0]})
@@ -134,12 +159,12 @@ def _candidates(problem: Problem) -> np.ndarray:
     if problem.settings.batch_size is None:
         shares = [*np.geomspace(1e-4, 0.2, 18), *np.linspace(0.25, 0.9, 14)]
     else:
-        shares = [*np.geomspace(1e-7, 0.9, _SIDE_BY_SIDE)]
+        shares = [*np.geomspace(1e-7, 0.9, SIDE_BY_SIDE)]
     return np.array([_RATE.clamp(float(f"{limit * share:.2g}")) for share in shares])
 
 
 def sweep_seconds(data: Dataset, settings: Settings, optimizers: int = len(OPTIMIZERS)) -> float:
-    return optimizers * seconds_needed(Problem(data, settings), _SIDE_BY_SIDE)
+    return optimizers * seconds_needed(Problem(data, settings), SIDE_BY_SIDE)
 
 
 def affordable(data: Dataset, settings: Settings, optimizers: int = len(OPTIMIZERS)) -> Settings:
@@ -158,9 +183,9 @@ def _try_rates(
     highest = problem.ceiling / problem.objective.scale - problem.objective.best
     late_epochs = 1 if settings.batch_size is None else max(1, settings.epochs // 4)
     late_gaps = np.zeros(used)
-    feed = chunks(problem, settings.epochs, _SIDE_BY_SIDE)
+    feed = chunks(problem, settings.epochs, SIDE_BY_SIDE)
     with np.errstate(all="ignore"), one_thread():
-        for _, log in descend(problem, feed, np.resize(rates, _SIDE_BY_SIDE).tolist()):
+        for _, log in descend(problem, feed, np.resize(rates, SIDE_BY_SIDE).tolist()):
             if len(log):
                 weights = log[:, 0, :used]
                 gaps = problem.objective.gap(weights.reshape(-1, problem.size)).reshape(-1, used)

@@ -38,8 +38,7 @@ class Evaluation:
     @property
     def is_least_squares(self) -> bool:
         """Whether the trained model is the exact fit, so that `inference` applies to it."""
-        settings = self.run.settings
-        return self.run.outcome.status == "converged" and settings.is_quadratic and not settings.penalised
+        return self.run.outcome.status == "converged" and self.run.settings.aims_at_least_squares
 
     @cached_property
     def residuals(self) -> Array:
@@ -76,12 +75,16 @@ class Evaluation:
 
     @cached_property
     def coefficients(self) -> pd.DataFrame:
-        """`exact` is least squares. With another loss, `minimum` is that loss's own exact fit."""
+        """`exact` is least squares. With another loss or a penalty, `minimum` is the best fit under those."""
         trained, exact, best = self.run.model, self.inference.model, self.run.problem.best_model
         columns = {
             "trained": [trained.intercept, *trained.coefficients],
             "exact": [exact.intercept, *exact.coefficients],
-            **({} if self.run.settings.is_quadratic else {"minimum": [best.intercept, *best.coefficients]}),
+            **(
+                {}
+                if self.run.settings.aims_at_least_squares
+                else {"minimum": [best.intercept, *best.coefficients]}
+            ),
             "reading": readings(trained, self.run.problem.factor.kept),
         }
         return pd.DataFrame(columns, ["intercept", *trained.coefficients.index]).iloc[

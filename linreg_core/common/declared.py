@@ -23,9 +23,8 @@ class Declaration:
     low: float = -math.inf
     high: float = math.inf
     choices: Mapping[str, str] | None = None  # value -> label
-    stops: tuple[float, ...] | None = None  # the notches of its slider
+    stops: tuple[float, ...] | None = None  # the notches of its slider. Any other value can be typed.
     unset: str | None = None  # what None means, where it is allowed
-    is_typed: bool = False  # any value can be typed, and the stops are only suggestions
     private: bool = False  # its value tells something about the data, so it stays out where the data does
 
     def allows(self, value: Any) -> bool:

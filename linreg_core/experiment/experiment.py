@@ -62,6 +62,9 @@ class View:
     up: int = declare(0, "Up", "Which weight runs up the landscape.", low=0, high=MAX_TERMS)
     hidden: tuple[str, ...] = declare((), "Hidden", "What a link leaves off the page.", choices=HIDEABLE)
     by_hand: bool = declare(False, "Fit by hand", "The start is the model, and nothing trains.", absent=False)
+    reveals: bool = declare(
+        False, "Show the best fit", "While fitting by hand, it is hidden until asked for.", absent=False
+    )
     transformed: bool = declare(
         False, "Transformed axes", "Draws the columns as the model sees them, such as log(x).", absent=False
     )
@@ -85,13 +88,16 @@ class View:
         validate(self)
 
 
-OPENING_RACE = (
-    Racer("sgd", 0.03),
-    Racer("momentum", 0.03),
-    Racer("nesterov", 0.03),
-    Racer("adagrad", 0.3),
-    Racer("rmsprop", 0.03),
-    Racer("adam", 0.1),
+# On a round bowl most optimizers take the same straight road, so this race is run in a ravine.
+OPENING_RACE = tuple(
+    Racer(optimizer, rate, scaling="stretch")
+    for optimizer, rate in (
+        ("sgd", 0.3),
+        ("momentum", 0.1),
+        ("nesterov", 0.07),
+        ("adagrad", 1.0),
+        ("adam", 0.1),
+    )
 )
 
 
@@ -120,6 +126,10 @@ class Experiment:
         return replace(
             self, selection=new, settings=self.settings if is_same else without_hand_set_start(self.settings)
         )
+
+    @property
+    def hides_answer(self) -> bool:
+        return self.view.by_hand and not self.view.reveals
 
     @property
     def racers(self) -> list[Settings]:

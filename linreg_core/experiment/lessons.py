@@ -51,11 +51,12 @@ LESSONS = {
     "nine-points": Lesson(
         "Nine stubborn points",
         "After 80 epochs at 0.01 the loss looks flat. Why is the line still far from the best one?",
-        "Raise the rate to 0.1. Then go back, and turn the intercept off or click a start in the landscape.",
+        "Raise the rate to 0.1. Then go back, and click a start in the landscape or, on Data, turn the "
+        "intercept off.",
         "The points lie far from x = 0, so the loss is a ravine. The first steps fall to its floor, and "
         "the rest crawl along it. The steep walls limit the rate to 0.025, so 0.1 explodes. Without an "
         "intercept there is no ravine: it converges at once, to the worse line y = 0.389x. A start near "
-        "the optimum also ends nearer, only because it has less floor to crawl.",
+        "the best fit also ends nearer, only because it has less floor to crawl.",
         Experiment(_NINE, Settings(learning_rate=0.01, epochs=80, scaling="none", start="zeros")),
     ),
     "why-scale": Lesson(
@@ -89,7 +90,7 @@ LESSONS = {
         "Mini-batch noise",
         "With four rows a step, the line gets close in one epoch. Why does it never settle?",
         "Raise the epochs to 1,000. Then lower the learning rate to 0.001.",
-        "Each batch has its own best line and pulls toward it, so the weights jitter around the optimum for "
+        "Each batch has its own best line and pulls toward it, so the weights jitter around the best fit for "
         "ever. More epochs only stop the jitter somewhere else: after 50 or 1,000 the loss is on average "
         "about 6% above the best. The jitter shrinks with the learning rate: at 0.001 that average is under "
         "0.001%.",

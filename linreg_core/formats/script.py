@@ -5,6 +5,7 @@ import pandas as pd
 from linreg_core.common.words import count
 from linreg_core.formats.shared.files import to_csv, zipped
 from linreg_core.model.expression import FUNCTIONS, Expression, stacked, translate
+from linreg_core.training.coordinates import stretches
 from linreg_core.training.losses import LOSSES
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import Run
@@ -113,8 +114,12 @@ def _source(run: Run, kind: str) -> str:
     scaling, target, loss = _UNSCALED, problem.coordinates.target, LOSSES[settings.loss]
     errors = "y - tf.linalg.matvec(X, weights) - bias"
     if scaled:
+        method = "standardize" if settings.scaling == "standardize" else "decorrelate"
         spread = _ROBUST.format(**target._asdict()) if target else _SPREAD
-        scaling = (_CENTRED if settings.intercept else _UNCENTRED) + spread + _TRANSFORMS[settings.scaling]
+        scaling = (_CENTRED if settings.intercept else _UNCENTRED) + spread + _TRANSFORMS[method]
+        if settings.scaling == "stretch":
+            lengths = stretches(problem.size)[problem.coordinates.is_penalised]
+            scaling += f"\ntransform /= {lengths.tolist()}  # stretch"
     loop = _FULL_BATCH if settings.batch_size is None else _MINI_BATCH
     return _SCRIPT.format(
         label=settings.optimizer_label,

@@ -5,7 +5,6 @@ import numpy as np
 from linreg_core.common.arrays import Array
 from linreg_core.common.words import count, number_text, percent
 from linreg_core.model.equation import Equation
-from linreg_core.training.losses import LOSSES
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
 from linreg_core.training.trend import Reason, arrival
@@ -36,21 +35,20 @@ def converged_message(problem: Problem, weights: Array, epoch: int) -> str:
             f"{when}. {distance_message(problem, 0)}, but {name} is {ours[at]}, where the best fit has "
             f"{best[at]}.{hint}"
         )
-    goal = "least-squares fit" if settings.is_quadratic else f"minimum of the {LOSSES[settings.loss].measure}"
-    goal = "the minimum of the penalised objective" if settings.penalised else f"the exact {goal}"
+    goal = "the best fit" + " under this penalty" * settings.penalised
     is_round = settings.batch_size is None and (problem.objective.elongation or np.inf) < _ROUND_BOWL
     if epoch == 1 and is_round and not settings.l1:
         return (
-            f"Converged in one step to {goal}. The loss is a round bowl, so the gradient points straight at "
-            "the bottom, and this learning rate covers the whole distance."
+            f"Converged in one step, exactly on {goal}. The loss is a round bowl, so the gradient points "
+            "straight at the bottom, and this learning rate covers the whole distance."
         )
-    return f"{when}, and ends on {goal}."
+    return f"{when}, and ends exactly on {goal}."
 
 
 def distance_message(problem: Problem, gap: float) -> str:
     """How a model with this gap compares with the best possible one."""
     name = goal_name(problem)
-    unit = problem.objective.scale * (1.0 if problem.settings.penalised else problem.objective.unit)
+    unit = problem.objective.scale * problem.objective.unit
     if gap <= problem.objective.tolerance:
         return f"The {name} is within {_margin(problem, unit)} of the best possible"
     if problem.objective.best <= problem.objective.rounding:
@@ -91,14 +89,14 @@ def advice_for(problem: Problem, reason: Reason, weights: Array, gaps: Array, ep
         )
     if reason == "oscillating" and problem.objective.shape.has_kink:
         return (
-            "It is oscillating around the optimum: this loss is as steep there as further out, so a constant "
-            "rate never settles. Choose a schedule that lets the rate fall."
+            "It is oscillating around the best fit: this loss is as steep there as further out, so a "
+            "constant rate never settles. Choose a schedule that lets the rate fall."
         )
     if reason == "oscillating":
         kink = settings.l1 and not OPTIMIZERS[settings.optimizer].proximal
         other = ", or use a proximal optimizer, which can rest on L1's zeros" if kink else ""
         return (
-            "It is oscillating around the optimum, so more epochs will not help. Lower the learning "
+            "It is oscillating around the best fit, so more epochs will not help. Lower the learning "
             f"rate{other}."
         )
     if settings.batch_size is not None and len(gaps) < 4:
@@ -119,7 +117,7 @@ def advice_after_schedule(problem: Problem, reason: Reason, gaps: Array) -> str:
         cause = (
             "batch noise keeps it wandering"
             if reason == "batch noise"
-            else "it oscillates around the optimum"
+            else "it oscillates around the best fit"
         )
         return f"The schedule ends on a rate at which {cause}. Let the rate fall further, or start it lower."
     if gaps[-1] > gaps[0] or (gaps.max() > 10 * gaps[0] and problem.can_run_away):

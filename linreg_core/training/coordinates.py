@@ -107,6 +107,11 @@ class Coordinates:
             return self.weights(basis.from_powers(*centres) @ given)
 
 
+def stretches(size: int) -> Array:
+    """How much longer the bowl is made along each weight. Any two neighbours make a ravine."""
+    return np.resize([1.0, 3.0], size)
+
+
 def _transform(factor: Factor, scaling: str) -> Array:
     basis, upper, kept = factor.basis, factor.upper, factor.kept
     transform = np.zeros((len(upper), len(kept) + 1))
@@ -119,8 +124,10 @@ def _transform(factor: Factor, scaling: str) -> Array:
         mean, spread = upper[0, column], np.linalg.norm(upper[int(is_centred) :, column])
         transform[0, at] = -mean / spread if is_centred else 0
         transform[column, at] = 1 / spread
-    if scaling == "decorrelate":
+    if scaling != "standardize":
         transform[kept, :-1] = inverse(factor.kept_upper[:-1, :-1])
+    if scaling == "stretch":
+        transform[:, :-1] /= stretches(len(kept))
     return transform
 
 

@@ -45,6 +45,11 @@ class Factor:
         """The standard deviation of each column of [1, terms]."""
         return np.linalg.norm(self.upper[1:, :-1], axis=0)
 
+    @property
+    def term_means(self) -> Array:
+        """The mean of each column of [1, terms]."""
+        return self.upper[0, :-1] / self.upper[0, 0]
+
     def loss(self, vectors: Array, held_out: bool = False) -> Array:
         """Mean squared error, in the data's units, of one vector or of each in a stack."""
         upper = self._upper(held_out)

@@ -48,10 +48,11 @@ class Problem:
     def _as_used(self, settings: Settings) -> Settings:
         row_count = len(self.data.train)
         if settings.scaling_used != settings.scaling:
-            settings = replace(settings, scaling=settings.scaling_used)
             self.notes.append(
-                "A penalty needs one weight for each term, so scaling is standardize, not decorrelate."
+                "A penalty needs one weight for each term, so scaling is standardize, not "
+                f"{settings.scaling}."
             )
+            settings = replace(settings, scaling=settings.scaling_used)
         if settings.batch_size is not None and settings.batch_size >= row_count:
             settings = replace(settings, batch_size=None)
             self.notes.append(
@@ -84,6 +85,16 @@ class Problem:
             if not np.isfinite(ceiling * self.objective.unit):
                 raise InputError("The start is so far from the data that its loss overflows. Start nearer.")
         return ceiling
+
+    def epochs_to_keep(self, values: Array) -> int:
+        """Given their objectives: up to the first past the ceiling, unless that is too large to show."""
+        blown = np.flatnonzero(~(values <= self.ceiling))
+        with np.errstate(all="ignore"):
+            return (
+                int(blown[0] + (values[blown[0]] * max(1, self.objective.unit) < 1e300))
+                if len(blown)
+                else len(values)
+            )
 
     @property
     def best_model(self) -> Model:

@@ -189,11 +189,8 @@ class Training:
         self._steps, log = taken[0], taken[1][:, :, 0]
         with np.errstate(all="ignore"):
             objective = self.problem.objective.value(log[:, 0])
-            blown = np.flatnonzero(~(objective <= self._ceiling))
-            if len(blown):
-                self._diverged = True
-                # The epoch that crossed the ceiling is kept, unless it is too large to show.
-                log = log[: blown[0] + (objective[blown[0]] * max(1, self.problem.objective.unit) < 1e300)]
+        self._diverged = not (objective <= self._ceiling).all()
+        log = log[: self.problem.epochs_to_keep(objective)]
         if len(log):
             self._logs.append(log)
         return not self._diverged

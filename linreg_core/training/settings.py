@@ -60,13 +60,19 @@ class Settings:
         high=MAX_ROWS,
         stops=tuple(2**power for power in range(13)),
         unset="All rows",
-        is_typed=True,
     )
     scaling: str = declare(
         "decorrelate",
         "Scaling",
-        "Decorrelating makes the loss a round bowl. Standardizing only evens out each term's spread.",
-        choices={"decorrelate": "Decorrelate", "standardize": "Standardize", "none": "None"},
+        "Standardizing evens out the terms' spreads. Decorrelating also removes their overlap, so that the "
+        "loss is a round bowl; with one term the two are the same. Stretching pulls that bowl into a ravine, "
+        "to show how optimizers differ.",
+        choices={
+            "decorrelate": "Decorrelate",
+            "standardize": "Standardize",
+            "stretch": "Stretch",
+            "none": "None",
+        },
     )
     intercept: bool = declare(True, "Intercept", "Without it the line must pass through the origin.")
     l1: float = declare(
@@ -112,7 +118,6 @@ class Settings:
         low=1e-100,
         high=1e100,
         unset="From the data",
-        is_typed=True,
         private=True,
         absent=None,
     )
@@ -123,7 +128,6 @@ class Settings:
         low=0.001,
         high=0.999,
         stops=(0.05, 0.1, 0.25, 0.5, 0.75, 0.9, 0.95),
-        is_typed=True,
         absent=0.5,
     )
     schedule: str | None = declare(
@@ -146,7 +150,6 @@ class Settings:
         high=1,
         stops=(0.1, 0.01, 0.001, 1e-4, 1e-5, 1e-6),
         unset="To suit the loss",
-        is_typed=True,
         absent=None,
     )
 
@@ -163,6 +166,11 @@ class Settings:
     @property
     def is_quadratic(self) -> bool:
         return LOSSES[self.loss].is_quadratic
+
+    @property
+    def aims_at_least_squares(self) -> bool:
+        """Whether that is the best fit under these settings."""
+        return self.is_quadratic and not self.penalised
 
     @property
     def loss_arguments(self) -> dict[str, float]:
@@ -190,7 +198,9 @@ class Settings:
     @property
     def scaling_used(self) -> str:
         """A penalty needs one weight for each term, which decorrelating would mix."""
-        return "standardize" if self.penalised and self.scaling == "decorrelate" else self.scaling
+        return (
+            "standardize" if self.penalised and self.scaling in ("decorrelate", "stretch") else self.scaling
+        )
 
     @property
     def extras(self) -> dict[str, float]:

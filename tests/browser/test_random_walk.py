@@ -105,7 +105,7 @@ class Walk:
             self.button("Reset settings").click()
             changed = {*SETTINGS.values(), *DATA}
         else:
-            changed = self.slide(("Batch size", "L2 penalty", "Held-out share"))
+            changed = self.slide(("Batch size", "L2 penalty"))
         self.settle()
         eventually(self.check_controls)
         self.button("More settings").click()

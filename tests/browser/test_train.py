@@ -255,22 +255,22 @@ def test_the_sweep_uses_trains_scaling_and_batches(visit):
     settings = lr.Settings(learning_rate=0.01, epochs=30, batch_size=64, scaling="standardize")
     page = visit(link(Experiment(Selection(preparation=Preparation(5)), settings), "/compare"))
     expect(page.get_by_text("batches of 64, and scaling set to standardize")).to_be_visible()
-    expect(chart(page, "sweep").locator(".trace").first).to_be_attached()
-    crosses = "plot => [...plot.data.find(t => t.mode == 'markers' && t.text?.[0] == 'Gradient descent').x]"
-    assert 0.5 in chart(page, "sweep").locator(".lab-plot").evaluate(crosses)
+    expect(page.get_by_role("button", name="Gradient descent at 0.5: diverges", exact=True)).to_be_visible()
 
 
 def test_this_step_follows_the_scrubber(visit):
     page = visit(link(Experiment(settings=lr.Settings("momentum", batch_size=100))))
     page.get_by_role("checkbox", name="This step").check()
-    expect(page.locator(".lab-step")).to_contain_text("last of the epoch's 5 mini-batch steps")
-    page.get_by_label("Position in the run").fill("3")
+    expect(page.locator(".lab-step")).to_contain_text("An epoch has 5 mini-batch steps")
+    page.get_by_label("Position in the run").fill("15")
     shown = [
         float(text.replace("−", "-"))
         for text in page.locator(".lab-step tr").last.locator("td").all_inner_texts()
     ]
     run = lr.train(DEFAULT, lr.Settings("momentum", batch_size=100))
-    assert shown[1:] == pytest.approx([run.gradients[3, 1], run.steps[3, 1], run.weights[3, 1]], rel=1e-3)
+    assert [shown[1], *shown[-2:]] == pytest.approx(
+        [run.gradients[3, 1], run.steps[3, 1], run.weights[3, 1]], rel=1e-5
+    )
 
 
 def test_a_long_run_streams_stops_and_is_cancelled_by_a_change(visit):
@@ -287,9 +287,10 @@ def test_a_long_run_streams_stops_and_is_cancelled_by_a_change(visit):
 def test_a_race_plays_and_a_row_becomes_the_current_run(visit):
     page = visit("/compare")
     expect(player(page)).to_have_attribute("data-epoch", "200")
-    expect(chart(page, "sweep").locator(".trace").first).to_be_attached()
+    expect(page.locator(".lab-sweep")).to_be_visible()
     retrain(page, page.get_by_role("button", name="Scalings").click)
-    page.get_by_role("button", name="Use this run").nth(2).click()
+    expect(page.get_by_text("Left out 1 run that would only repeat another")).to_be_visible()
+    page.get_by_role("button", name="Use this run").nth(1).click()
     expect(page.get_by_text("Scaling: none")).to_be_visible()
 
 

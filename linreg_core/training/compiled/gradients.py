@@ -32,23 +32,16 @@ def whole_columns(table: tf.Tensor, at: tf.Tensor, w: tf.Tensor, shape: Shape) -
     return row_losses(-tf.matmul(w, columns), shape, columns[-1])
 
 
-def of_tile(
-    losses: TileLosses, tiles: tf.Tensor, at: tf.Tensor, w: tf.Tensor, shape: Shape
-) -> list[tf.Tensor]:
-    """The gradient and, for a full batch of rows, the summed loss, which the verdict needs too."""
-    with tf.GradientTape() as tape:
-        tape.watch(w)
-        loss = tf.reduce_sum(losses(tiles, at, w, shape), axis=1, keepdims=True)
-    return [tape.gradient(loss, w), *[loss] * (losses is whole_columns)]
-
-
-def of_tiles(
+def summed(
     losses: TileLosses, tiles: tf.Tensor, first: tf.Tensor, count: tf.Tensor, w: tf.Tensor, shape: Shape
 ) -> list[tf.Tensor]:
-    """The sum of `of_tile` over `count` tiles."""
+    """The gradient of `count` tiles and, for a full batch of rows, their loss, for the verdict."""
 
     def add_tile(at: tf.Tensor, totals: list[tf.Tensor]) -> tuple[tf.Tensor, list[tf.Tensor]]:
-        return at + 1, list(map(tf.add, totals, of_tile(losses, tiles, at, w, shape)))
+        with tf.GradientTape() as tape:
+            tape.watch(w)
+            loss = tf.reduce_sum(losses(tiles, at, w, shape), axis=1, keepdims=True)
+        return at + 1, list(map(tf.add, totals, [tape.gradient(loss, w), loss]))
 
     zeros = [tf.zeros_like(w), *[tf.zeros_like(w[:, :1])] * (losses is whole_columns)]
     return list(tf.while_loop(lambda at, _: at < first + count, add_tile, (first, zeros))[1])

@@ -16,15 +16,8 @@ import numpy as np
 
 from linreg_core.common.arrays import Array
 from linreg_core.common.lazy_tensorflow import tf
-from linreg_core.training.compiled.batches import EPOCHS_A_CALL, Chunk, Plan, tiling, width_of
-from linreg_core.training.compiled.gradients import (
-    TileLosses,
-    of_tile,
-    of_tiles,
-    shuffled_rows,
-    squares,
-    whole_columns,
-)
+from linreg_core.training.compiled.batches import EPOCHS_A_CALL, Chunk, Plan, width_of
+from linreg_core.training.compiled.gradients import TileLosses, shuffled_rows, squares, summed, whole_columns
 from linreg_core.training.losses import Shape
 from linreg_core.training.optimizers import OPTIMIZERS, Knobs, Memory
 from linreg_core.training.problem import Problem
@@ -38,7 +31,6 @@ class Variant(NamedTuple):
 
     optimizers: tuple[str, ...]
     losses: TileLosses
-    has_one_tile: bool  # in a batch. The innermost loop can then go, which small batches gain much by.
     logs_memory: bool
 
 
@@ -78,10 +70,7 @@ def take_steps(
         def take_step(i: tf.Tensor, now: Progress) -> tuple[tf.Tensor, Progress]:
             w, memory = now.w, now.memory._replace(t=now.memory.t + 1)
             row_count = tf.where(i == end - 1, last_size, batch_size)
-            if variant.has_one_tile:
-                gradient, *total = of_tile(losses, tiles, i * p.stride, w, shape)
-            else:
-                gradient, *total = of_tiles(losses, tiles, i * p.stride, p.tiles_a_batch, w, shape)
+            gradient, *total = summed(losses, tiles, i * p.stride, p.tiles_a_batch, w, shape)
             gradient *= trainable / row_count
             extras = [memory.m, memory.v] * variant.logs_memory + [
                 each / row_count + 0 * trainable for each in total
@@ -139,8 +128,7 @@ def descend(problem: Problem, chunks: Iterator[Chunk], rates: Sequence[float]) -
     optimizer = OPTIMIZERS[settings.optimizer]
     names = tuple(OPTIMIZERS) if len(rates) > 1 or _share_programs.is_set() else (settings.optimizer,)
     losses = squares if settings.is_quadratic else shuffled_rows if settings.batch_size else whole_columns
-    has_one_tile = tiling(settings.batch_size)[1] == 1 if settings.batch_size else settings.is_quadratic
-    variant = Variant(names, losses, has_one_tile, logs_memory=len(rates) == 1)
+    variant = Variant(names, losses, logs_memory=len(rates) == 1)
     with _tracing:
         program = _program(variant)
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from linreg_core.common.arrays import Array
-from linreg_core.training.exact import ExactFit
 from linreg_core.training.losses import LOSSES
 from linreg_core.training.run import Run
 from linreg_core.ui.charts.marks import Chart, padded, series
@@ -38,17 +37,10 @@ class Measure:
 
     @property
     def _best(self) -> float:
-        """With squared errors it is that of least squares, even beside a penalty."""
-        problem = self.first.problem
-        if self.is_share:
-            return 0.0
-        if not problem.settings.is_quadratic:
-            return float(problem.objective.loss(problem.objective.optimum))
-        return float(
-            self._shown(ExactFit(problem.factor).mean_squared_error * problem.settings.shape.curvature / 2)
-        )
+        objective = self.first.problem.objective
+        return 0.0 if self.is_share else float(self._shown(objective.loss(objective.optimum)))
 
-    def axis(self, curves: list[Array], steady: list[bool]) -> Chart:
+    def axis(self, curves: list[Array], epochs: Array, steady: list[bool]) -> Chart:
         """`curves` are those that it must reach, and `steady` says of each run whether it did not diverge."""
         problem, best = self.first.problem, self._best
         typical = (
@@ -65,6 +57,7 @@ class Measure:
             "title": self.title,
             "name": "RMSE" if self.is_rmse else "loss",
             "best": best,
+            "squeeze": _squeeze(curves[0], epochs, best, self.first.settings.epochs),
             "linear": [0, 1.06 * top],
             "log": padded(np.log10(bottom), np.log10(top * (1 if all(steady) or not any(steady) else 100))),
             "needsLog": top > 100 * start or not all(steady),
@@ -82,3 +75,11 @@ class Measure:
         )
         loss = float(self.of(whole, whole.weights[best], held_out=True))
         return {"epoch": best, "loss": loss, "isLast": best == whole.epochs, "rest": rest}
+
+
+def _squeeze(loss: Array, epochs: Array, best: float, last: int) -> float:
+    """The k of an axis log(1 + epoch/k) on which the descent has about half the width. 0 for an even axis."""
+    is_high = np.abs(loss - best) > 0.01 * abs(loss[0] - best)
+    arrived = np.flatnonzero(~is_high)
+    descent = max(float(epochs[arrived[0]]), epochs[1]) if len(arrived) and len(epochs) > 1 else last
+    return float(f"{max(descent**2 / (last - 2 * descent), epochs[1]):.1g}") if 4 * descent < last else 0.0

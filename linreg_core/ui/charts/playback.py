@@ -7,18 +7,17 @@ import numpy as np
 
 from linreg_core.common.arrays import Array
 from linreg_core.common.declared import declarations
-from linreg_core.common.words import number_text
 from linreg_core.experiment.experiment import View
 from linreg_core.model.equation import Equation
-from linreg_core.training.losses import LOSSES
-from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import Run
 from linreg_core.training.timeline import Timeline, timeline_of
-from linreg_core.ui.charts.landscape import COORDINATES, landscape_axes, landscape_of
+from linreg_core.ui.charts.landscape import Landscape
 from linreg_core.ui.charts.loss_curves import Measure, have_one_loss
 from linreg_core.ui.charts.marks import Chart, padded, shortened
+from linreg_core.ui.charts.steps import MOST_WEIGHTS, steps_of
 
 _MAX_NUMBERS = 90_000  # a history larger than this is sent with some epochs left out
+_NEAR_FRAMES = 100
 _SECONDS, _FIRST_BATCH_SECONDS = 4.0, 0.3
 _VIEW_CONTROLS = {
     name: {"label": each.label, "help": each.help, "choices": each.choices}
@@ -27,12 +26,19 @@ _VIEW_CONTROLS = {
 }
 
 
-def single(whole: Run, run: Run, scene: Chart, view: View) -> dict[str, Any]:
-    """`run` is the `whole` run, or the part of it up to an early stop."""
+def single(whole: Run, run: Run, scene: Chart, view: View, focus: float | None) -> dict[str, Any]:
+    """`run` is the `whole` run, or its part up to an early stop. All frames near epoch `focus` are sent."""
     problem, timeline = run.problem, timeline_of(run)
-    with_weights = view.this_step or run.settings.penalised
-    size = 6 + 2 * len(run.model.parameters) + problem.size * (with_weights + 2 * view.this_step)
+    size = (
+        6
+        + 2 * len(run.model.parameters)
+        + problem.size
+        + 9 * min(problem.size, MOST_WEIGHTS) * view.this_step
+    )
     frames = _frames_sent(len(timeline.epochs) - 1, size)
+    if focus is not None:
+        near = np.searchsorted(timeline.epochs, focus) + np.arange(-_NEAR_FRAMES, _NEAR_FRAMES + 1)
+        frames = np.union1d(frames, np.clip(near, 0, frames[-1]))
     epochs, weights = timeline.epochs[frames], timeline.weights[frames]
     parameters, equation = problem.coordinates.parameters(weights), Equation(problem.basis)
     has_test = run.data.test is not None and np.ptp(run.data.test.y) > 0
@@ -43,8 +49,10 @@ def single(whole: Run, run: Run, scene: Chart, view: View) -> dict[str, Any]:
         "rSquared": problem.r_squared(weights),
         "testRSquared": problem.r_squared(weights, held_out=True) if has_test else None,
         "names": shortened(problem.data, problem.coordinates.names),
-        "weights": weights if with_weights else None,
-        "objective": problem.objective.value(weights) if run.settings.penalised else None,
+        "weights": weights if run.settings.penalised else None,
+        "objective": problem.objective.unit * problem.objective.value(weights)
+        if run.settings.penalised
+        else None,
         "rates": run.rates[np.ceil(epochs).astype(int)] if run.settings.decays else None,
         "marks": _marks(run),
     }
@@ -56,7 +64,8 @@ def single(whole: Run, run: Run, scene: Chart, view: View) -> dict[str, Any]:
         "dataKey": scene["key"],
         "scene": _with_start_in_view(scene, run),
         "model": model,
-        "step": _step(run, timeline, frames) if view.this_step else None,
+        "moments": frames,
+        "step": steps_of(run, timeline, frames) if view.this_step else None,
         "batches": _batches(run, timeline, frames),
         "earlyStop": measure.early_stop(whole, run, _frames_sent(whole.epochs, size))
         if whole.epochs
@@ -96,7 +105,7 @@ def _shared(
 ) -> dict[str, Any]:
     """`histories` holds each run's weights at `epochs`, of which the first are `single_steps`."""
     first = runs[0].problem
-    axes = landscape_axes(first, view)
+    landscape, in_first_terms = Landscape(first, view), []
     tracks: list[dict[str, Any]] = []
     for run, label, weights in zip(runs, labels, histories, strict=True):
         is_tested = run.data.test is not None and len(runs) == 1
@@ -109,10 +118,8 @@ def _shared(
             first.coordinates.target,
         ):
             weights = first.coordinates.weights(run.problem.coordinates.parameters(weights))
-        path = (
-            weights[:, axes] if first.size > 1 else np.column_stack([weights, first.objective.value(weights)])
-        )
-        tracks.append({"label": label, **curves, "path": path})
+        in_first_terms.append(weights)
+        tracks.append({"label": label, **curves, "path": landscape.path(weights)})
     steady = [run.outcome.status != "diverged" for run in runs]
     in_view = [track for track, is_steady in zip(tracks, steady, strict=True) if is_steady] or tracks
     reached = [track[name] for track in in_view for name in ("loss", "testLoss") if track[name] is not None]
@@ -123,7 +130,6 @@ def _shared(
         "reach": equation.reach,
     }
     has_landscape = "landscape" not in view.hidden and have_one_loss(runs)
-    paths = [track["path"] for track in tracks]
     return {
         "kind": "player",
         "writing": writing,
@@ -133,8 +139,8 @@ def _shared(
         "lastEpoch": runs[0].settings.epochs if any(steady) else max(1, int(epochs[-1])),
         "times": _pace(runs, histories, epochs, single_steps),
         "tracks": tracks,
-        "loss": measure.axis(reached, steady),
-        "landscape": landscape_of(first, axes, paths, steady, equation) if has_landscape else None,
+        "loss": measure.axis(reached, epochs, steady),
+        "landscape": landscape.describe(in_first_terms, steady) if has_landscape else None,
     }
 
 
@@ -199,27 +205,3 @@ def _with_start_in_view(scene: dict[str, Any], run: Run) -> dict[str, Any]:
         start = np.sort(np.interp(start, *scene["wayBack"]))
     lowest, highest = np.clip(start, 2 * low - high, 2 * high - low)
     return scene | {name: scene[name] | {"range": padded(min(low, lowest), max(high, highest), 0.02)}}
-
-
-def _step(run: Run, timeline: Timeline, frames: np.ndarray) -> dict[str, Any]:
-    settings = run.settings
-    optimizer = OPTIMIZERS[settings.optimizer]
-    symbols = {"momentum": "μ", "beta_1": "β₁", "beta_2": "β₂", "rho": "ρ"}
-    values = [f"{symbols[name]} = {settings.extras[name]:g}" for name in optimizer.uses]
-    which = "Each epoch is one step on all rows."
-    if settings.batch_size is not None:
-        steps = run.problem.steps_an_epoch
-        which = f"An epoch has {steps:,} mini-batch steps."
-    if not settings.is_quadratic and run.problem.coordinates.target:
-        which += (
-            f" The {LOSSES[settings.loss].measure} is divided by {number_text(run.problem.objective.unit)}."
-        )
-    penalty = " The gradient g includes the penalty." * (settings.penalised and not optimizer.proximal)
-    return {
-        "formula": optimizer.formula,
-        "rate": settings.learning_rate,
-        "values": values,
-        "context": f"In the optimizer's {COORDINATES[settings.scaling]} coordinates. {which}{penalty}",
-        "gradients": timeline.gradients[frames],
-        "steps": timeline.steps[frames],
-    }

@@ -3,45 +3,53 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from linreg_core.experiment.experiment import View
 from linreg_core.model.model import line_through
 from linreg_core.training.run import Run
-from linreg_core.ui.charts import playback
+from linreg_core.ui.charts import playback, previews
+from linreg_core.ui.charts.landscape import Landscape
 from linreg_core.ui.charts.loss_curves import have_one_loss
 from linreg_core.ui.charts.marks import Chart
-from linreg_core.ui.charts.scene import scene_of
+from linreg_core.ui.charts.scene import least_squares_name, scene_of
 from linreg_core.ui.panels.shared.aside import take_clicks
+from linreg_core.ui.server.delivery import Offer
 from linreg_core.ui.server.jobs import Watch
 from linreg_core.ui.state.results import current_job, current_picture, current_race, run_in_use, shared
+from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import mount, pack
 
 
 def _current_scene() -> Chart:
-    selection, picture = workspace().experiment.selection, current_picture()
-    return shared("scene", picture, lambda: scene_of(picture, selection))
+    experiment, picture = workspace().experiment, current_picture()
+    name = least_squares_name(experiment.settings)
+    return shared("scene", (picture, name), lambda: scene_of(picture, experiment.selection, name))
 
 
 def show_run(watch: Watch) -> None:
     view, scene = workspace().experiment.view, _current_scene()
+    is_live, focus = not watch.is_over, screen().focus if view.this_step else None
+    whole, explains = watch.runs[0], not workspace().work.is_touched
+    shown = whole if is_live else run_in_use(watch)
 
-    def describe(runs: list[Run], is_live: bool) -> dict[str, Any]:
-        shown = runs[0] if is_live else run_in_use(watch)
-        run_id = watch.job.id + "-early" * (shown is not runs[0])
-        return playback.single(runs[0], shown, scene, view) | {"id": run_id}
+    def packed() -> tuple[bytes, dict[str, Offer]]:
+        """The offers last as long as they are kept here."""
+        offers = {} if is_live or view.by_hand or view.early_stop else previews.offers(whole, view)
+        own = {
+            "id": watch.job.id + "-early" * (shown is not whole),
+            "live": is_live,
+            "explains": explains,
+            "previews": {name: offer.address for name, offer in offers.items()},
+        }
+        return pack(playback.single(whole, shown, scene, view, focus) | own), offers
 
-    payload = _packed(watch, view, describe)
-    mount(
-        "player",
-        payload,
-        view=_change_view,
-        start=_start_at_click,
-        line=_fit_by_hand,
-        resume=_resume,
-        aside=take_clicks,
-    )
+    payload, _ = shared("playback", (whole, is_live, view, focus, explains), packed)
+    handlers: dict[str, Callable[[Any], None]] = {
+        "start": _start_at_click,
+        "line": _fit_by_hand,
+        "resume": _resume,
+        "focus": _focus_on,
+    }
+    mount("player", payload, view=_change_view, aside=take_clicks, **handlers)
 
 
 def show_race(watch: Watch, label: Callable[[list[Run]], list[str]]) -> None:
@@ -49,20 +57,22 @@ def show_race(watch: Watch, label: Callable[[list[Run]], list[str]]) -> None:
     data_key = first.data.derived(("race key", first.settings.intercept), lambda: watch.job.id)
     scene = None if have_one_loss(watch.runs) else _current_scene()
 
-    def describe(runs: list[Run], _: bool) -> dict[str, Any]:
-        return playback.race(runs, label(runs), scene, view, data_key) | {"id": watch.job.id}
+    is_live, runs = not watch.is_over, watch.runs
+
+    def packed() -> bytes:
+        return pack(
+            playback.race(runs, label(runs), scene, view, data_key) | {"id": watch.job.id, "live": is_live}
+        )
 
     def start(point: list[float]) -> None:
         _start_at_click(point, current_race())
 
-    mount("race", _packed(watch, view, describe), view=_change_view, start=start, aside=take_clicks)
+    payload = shared("race playback", (*runs, is_live, view), packed)
+    mount("race", payload, view=_change_view, start=start, aside=take_clicks)
 
 
-def _packed(watch: Watch, view: View, describe: Callable[[list[Run], bool], dict[str, Any]]) -> bytes:
-    is_live, runs = not watch.is_over, watch.runs
-    return shared(
-        "playback", (*runs, is_live, view), lambda: pack(describe(runs, is_live) | {"live": is_live})
-    )
+def _focus_on(epoch: float) -> None:
+    screen().focus = float(epoch)
 
 
 def _change_view(view: dict[str, Any]) -> None:
@@ -74,15 +84,15 @@ def _change_view(view: dict[str, Any]) -> None:
 def _start_at_click(point: list[float], watch: Watch | None = None) -> None:
     space = workspace()
     problem = (watch or current_job()).runs[0].problem
-    axes = playback.landscape_axes(problem, space.experiment.view)
-    weights = problem.objective.on_slice(axes, np.array(point[: len(axes)], float))
+    weights = Landscape(problem, space.experiment.view).weights_at(point)
     space.change(start=problem.coordinates.as_start(weights))
     space.change_view(by_hand=False)
 
 
 def _fit_by_hand(ends: list[list[float]]) -> None:
-    workspace().change(start=line_through(*ends))
-    workspace().change_view(by_hand=True)
+    space, view = workspace(), workspace().experiment.view
+    space.change(start=line_through(*ends))
+    space.change_view(by_hand=True, reveals=view.reveals and view.by_hand)
 
 
 def _resume(_: object) -> None:

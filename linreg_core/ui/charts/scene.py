@@ -6,6 +6,7 @@ import numpy as np
 
 from linreg_core.experiment.aside import Aside
 from linreg_core.experiment.selection import Selection
+from linreg_core.training.settings import Settings
 from linreg_core.ui.charts.marks import Chart, series
 from linreg_core.ui.charts.picture import Picture
 
@@ -15,12 +16,16 @@ def zoom_key(selection: Selection, *more: object) -> str:
     return str(hash((replace(selection, aside=Aside()), *more)))
 
 
-def scene_of(picture: Picture, selection: Selection) -> Chart:
-    """The browser draws a model by multiplying terms by its parameters."""
+def least_squares_name(settings: Settings) -> str:
+    return "best fit" if settings.aims_at_least_squares else "least squares"
+
+
+def scene_of(picture: Picture, selection: Selection, name: str) -> Chart:
+    """The browser draws a model by multiplying terms by its parameters. `name` is that of least squares."""
     basis = picture.exact.basis
     scene = picture.chart("fit", "Fit" if picture.along else "Predicted and actual")
     if picture.along:
-        exact = picture.curves(picture.exact, "dash", "least squares", "ink")
+        exact = picture.curves(picture.exact, "dash", name, "ink")
         scene["series"] = [*picture.references(selection.source), *exact]
     else:
         ends = np.array(scene["yAxis"]["range"])

@@ -1,9 +1,6 @@
 """Charts that do not move, as plain descriptions for static/plots/still.js."""
 
-from typing import Any
-
 import numpy as np
-import pandas as pd
 import scipy
 
 from linreg_core.analysis.evaluation import Evaluation
@@ -14,8 +11,6 @@ from linreg_core.data.column import Column
 from linreg_core.data.dataset import HELD_OUT, TRAINING, Dataset
 from linreg_core.experiment.selection import Selection
 from linreg_core.model.arithmetic import Tree, readable
-from linreg_core.training.optimizers import OPTIMIZERS
-from linreg_core.training.run import Run
 from linreg_core.ui.charts.marks import (
     MAX_GROUPS,
     Chart,
@@ -25,7 +20,6 @@ from linreg_core.ui.charts.marks import (
     cloud,
     drawn_rows,
     group_colours,
-    padded,
     series,
     span_of,
     thin,
@@ -42,9 +36,9 @@ def packed(*charts: Chart) -> bytes:
     return pack({"kind": "still", "charts": charts})
 
 
-def fitted(picture: Picture, selection: Selection) -> Chart:
+def fitted(picture: Picture, selection: Selection, name: str) -> Chart:
     """The least-squares curve over the points."""
-    lines = [*picture.references(selection.source), *picture.curves(picture.exact, "solid", "least squares")]
+    lines = [*picture.references(selection.source), *picture.curves(picture.exact, "solid", name)]
     key = zoom_key(selection, picture.across, bool(picture.undone))
     return picture.chart("scatter") | {"series": lines, "key": key}
 
@@ -149,37 +143,6 @@ def bands(evaluation: Evaluation, picture: Picture, level: float) -> Chart | Non
         line["y"] = np.clip(line["y"], low - 50 * (high - low), high + 50 * (high - low))
     lines += [*picture.references(), *picture.curves(evaluation.run.model, "solid", "model")]
     return described | {"series": lines, "yAxis": described["yAxis"] | {"range": [low, high]}}
-
-
-def sweep(results: pd.DataFrame, run: Run) -> Chart:
-    """Final loss against learning rate. Crosses along the top mark the rates that diverge."""
-    results, objective = results.assign(loss=results.loss.mask(results.diverged)), run.problem.objective
-    losses, start_loss = results.loss.dropna(), max(run.loss[0], objective.scale * objective.unit)
-    top = np.log10(4 * start_loss)
-    bottom = np.log10(max(losses.min() if len(losses) else 0, 1e-14 * start_loss))
-    bottom = min(bottom, top - 1)
-    lines: list[dict[str, Any]] = []
-    for number, (name, runs) in enumerate(results.groupby("optimizer", sort=False)):
-        rates, role, label = runs.learning_rate.to_numpy(), f"run{number % 7}", OPTIMIZERS[name].label
-        curve = series(rates, runs.loss.to_numpy(), role, "solid" if number < 7 else "dot", label)
-        lane = 10 ** (top + (top - bottom) * 0.045 * sum(each["shape"] == "cross" for each in lines))
-        lines.append(curve | {"name": label})
-        if runs.diverged.any():
-            blown = rates[runs.diverged.to_numpy()]
-            lines.append(series(blown, np.full(len(blown), lane), role, "cross") | {"name": label})
-    lanes = sum(each["shape"] == "cross" for each in lines)
-    lines.append(series(np.empty(0), np.empty(0), "ink", "cross", "diverges"))
-    across = {
-        "title": "learning rate",
-        "log": True,
-        "range": padded(np.log10(rates[0]), np.log10(rates[-1]), 0.02),
-    }
-    up = {
-        "title": "final loss",
-        "log": True,
-        "range": padded(bottom, top + (top - bottom) * 0.045 * lanes, 0.03),
-    }
-    return chart("sweep", "", across, up, None) | {"series": lines, "hover": True}
 
 
 def _axis(title: str, values: Array) -> Chart:

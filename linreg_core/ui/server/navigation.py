@@ -3,6 +3,7 @@
 import streamlit as st
 
 from linreg_core.ui.server.paths import PAGES
+from linreg_core.ui.state.workspace import workspace
 
 ICONS = {
     "train": "play_circle",
@@ -19,3 +20,8 @@ def page(name: str) -> st.Page:
     return st.Page(
         PAGES / f"{name}.py", title=name.title(), icon=icon, url_path=name, default=name == "train"
     )
+
+
+def is_bare() -> bool:
+    """Whether the menu of pages is hidden."""
+    return bool(st.context.is_embedded) or "pages" in workspace().experiment.view.hidden

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from linreg_core.common.errors import InputError
-from linreg_core.ui.panels.shared import banners, obstacle
+from linreg_core.ui.panels.shared import banners, obstacle, sharing
 from linreg_core.ui.server import navigation
 from linreg_core.ui.server.paths import STATIC
 from linreg_core.ui.state import address, tab
@@ -18,13 +18,12 @@ def show_app() -> None:
     controls.apply_changes()
     st.set_page_config("Linreg Lab", str(STATIC / "icon.svg"), layout="wide")
     address.open_address()
-    space = workspace()
-
-    is_bare = st.context.is_embedded or "pages" in space.experiment.view.hidden
+    is_bare = navigation.is_bare()
     current = st.navigation(
         [navigation.page(name) for name in navigation.ICONS], position="hidden" if is_bare else "top"
     )
     screen().turn_to(current.title)
+    _follow_action()
     if not st.context.is_embedded:
         st.logo(str(STATIC / "logo.svg"), size="large")
     st.html(PAGE_STYLE)
@@ -41,10 +40,18 @@ def show_app() -> None:
             attempt(tab.read_kept_upload)
             address.write_address()
             banners.show_banners()
+            if is_bare and screen().first_page != current.title:
+                home = screen().first_page
+                st.page_link(
+                    navigation.page(home.lower()), label=f"Back to {home}", icon=":material/arrow_back:"
+                )
         try:
             current.run()
         except InputError as error:
             obstacle.show_obstacle(error)
+        if "buttons" not in workspace().experiment.view.hidden:
+            with st.container(width="content", key="share_below" if st.context.is_embedded else "share"):
+                sharing.share_button(current.url_path)
     with keeper:
         tab.keep_in_tab()
     controls.forget_undrawn()
@@ -52,6 +59,13 @@ def show_app() -> None:
         screen().pressed.clear()
         screen().refusal = "Nothing was downloaded, because what the button offered had just changed."
         st.rerun()
+
+
+def _follow_action() -> None:
+    """A callback cannot turn the page itself."""
+    if name := screen().next_page:
+        screen().next_page = ""
+        st.switch_page(navigation.page(name))
 
 
 show_app()

@@ -5,13 +5,14 @@ from typing import TypeVar
 
 import pandas as pd
 
-from linreg_core.analysis.comparison import from_one_start
+from linreg_core.analysis.comparison import distinct, from_one_start
 from linreg_core.common.errors import InputError
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.sources import Absent, numbered_frame
 from linreg_core.training.factor import factor_of
 from linreg_core.training.run import Run
+from linreg_core.training.settings import Settings
 from linreg_core.ui.charts.picture import Picture
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.server.jobs import Job, Watch
@@ -66,8 +67,13 @@ def current_job() -> Watch:
     return _watch("job", (data, settings, by_hand), lambda: Job(data, [settings], by_hand))
 
 
-def current_race() -> Watch:
+def current_racers() -> list[Settings]:
     data, racers = current_data(), workspace().experiment.racers
+    return shared("racers", (data, *racers), lambda: distinct(data, racers))
+
+
+def current_race() -> Watch:
+    data, racers = current_data(), current_racers()
     return _watch("race", (data, *racers), lambda: Job(data, from_one_start(data, racers)))
 
 

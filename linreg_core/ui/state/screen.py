@@ -17,12 +17,17 @@ class Screen:
     broken_link: str | None = None  # why the address could not be opened
     pressed: set[str] = field(default_factory=set)  # download buttons that are still to be answered
     is_sharing: bool = False
+    shows_settings: bool = False
+    first_page: str = ""  # the one that the visit began on
+    next_page: str = ""  # where an action leads
+    focus: float | None = None  # the epoch around which This step needs every frame
     last_edit: int = 0  # the browser's number for its latest change to the drawn points
 
     def turn_to(self, page: str) -> None:
         """Each page has widgets of its own, even where they show the same setting under the same key."""
         if page != self.page:
-            self.page, self.bindings, self.is_sharing = page, {}, False
+            self.page, self.bindings, self.is_sharing, self.shows_settings = page, {}, False, False
+            self.first_page = self.first_page or page
 
 
 def screen() -> Screen:

@@ -84,57 +84,45 @@ def button(label: str, action: Callable[..., object], *arguments: Any, **options
 def setting(owner: Any, name: str, apply: Callable[..., object], **options: Any) -> None:
     """The widget for one declared field of `owner`. `apply` gets the change as a keyword argument."""
     declaration, value = declarations(owner)[name], options.pop("value", getattr(owner, name))
-    widget: Callable[..., Any] = st.number_input
     options = {"help": declaration.help, "key": f"{type(owner).__name__}.{name}", **options}
-    if declaration.is_typed and not options.pop("is_slider", False):
-        _typed_setting(owner, name, apply, options)
-        return
+    label, unset = declaration.label, declaration.unset
+
+    def changed(new: Any) -> None:
+        apply(**{name: None if new == unset else new})
+
+    def typed(text: str) -> None:
+        apply(**{name: declaration.read(text)})
+
+    text, shown = "" if value is None else str(value).removesuffix(".0"), unset if value is None else value
     if declaration.choices is not None:
-        widget, choices = st.selectbox, options.pop("choices", declaration.choices)
-        if declaration.unset:
-            choices, value = {declaration.unset: declaration.unset, **choices}, value or declaration.unset
-        options |= {"options": list(choices), "format_func": choices.get}
+        choices = ({unset: unset} if unset else {}) | dict(options.pop("choices", declaration.choices))
+        bound(
+            st.selectbox,
+            label,
+            value=shown,
+            apply=changed,
+            options=list(choices),
+            format_func=choices.get,
+            **options,
+        )
     elif declaration.stops is not None:
         stops = [*map(declaration.kind, notches(options.pop("stops", declaration.stops), value))]
-        widget, value = st.select_slider, declaration.unset if value is None else value
-        options |= {"options": stops + [declaration.unset] * bool(declaration.unset), "format_func": _notch}
+        options |= {"options": stops + [unset] * bool(unset), "format_func": notch_text}
+        with st.container(gap=None, width=options.pop("width", "stretch"), key=f"slider-{options['key']}"):
+            bound(st.select_slider, label, value=shown, apply=changed, **options)
+            box = {"width": 76, "label_visibility": "collapsed", "placeholder": "Type"}
+            bound(st.text_input, f"Type the value of {label}", f"{options['key']}.typed", text, typed, **box)
     elif declaration.kind is bool:
-        widget = st.toggle
+        bound(st.toggle, label, value=value, apply=changed, **options)
+    elif unset:
+        bound(st.text_input, label, value=text, apply=typed, placeholder=unset, **options)
     else:
         options |= {
             "min_value": declaration.kind(declaration.low),
             "max_value": declaration.kind(declaration.high),
         }
         options |= {"step": 0.1, "format": "%g"} if declaration.kind is float else {}
-
-    def changed(new: Any) -> None:
-        apply(**{name: None if new == declaration.unset else new})
-
-    bound(widget, options.pop("label", declaration.label), value=value, apply=changed, **options)
-
-
-def _typed_setting(owner: Any, name: str, apply: Callable[..., object], options: dict[str, Any]) -> None:
-    """A box for any value and, if it has stops, a slider beside that."""
-    declaration, value, key = declarations(owner)[name], getattr(owner, name), f"{options['key']}.typed"
-
-    def typed(text: str) -> None:
-        apply(**{name: declaration.read(text)})
-
-    shown = "" if value is None else f"{value:.15g}"
-    if declaration.stops is None:
-        options |= {"key": key, "placeholder": declaration.unset}
-        bound(st.text_input, declaration.label, value=shown, apply=typed, **options)
-        return
-    with st.container(
-        horizontal=True,
-        vertical_alignment="bottom",
-        gap="xsmall",
-        wrap=False,
-        width=options.pop("width", "stretch"),
-    ):
-        setting(owner, name, apply, is_slider=True, **options)
-        box = {"width": 66, "label_visibility": "collapsed", "placeholder": "Type"}
-        bound(st.text_input, f"Type the value of {declaration.label}", key, shown, typed, **box)
+        bound(st.number_input, label, value=value, apply=changed, **options)
 
 
 def notches(stops: Iterable[float], value: float | None) -> list[float]:
@@ -142,7 +130,7 @@ def notches(stops: Iterable[float], value: float | None) -> list[float]:
     return sorted({stop for stop in (*stops, value) if stop is not None})
 
 
-def _notch(value: float | str) -> str:
+def notch_text(value: float | str) -> str:
     return (
         value
         if isinstance(value, str)

@@ -7,8 +7,10 @@ import { Keeper, expectRestoring } from "./components/keeper.js";
 import { Player } from "./components/player.js";
 import { Rows } from "./components/rows.js";
 import { StillCharts } from "./components/still.js";
+import { Sweep } from "./components/sweep.js";
+import { watchForFiles } from "./platform/dropping.js";
 import { element } from "./platform/elements.js";
-import { keepOneHistoryEntryPerPage, sendTypingBeforeLeaving } from "./platform/internals.js";
+import { closeMenuAfterChoice, keepOneHistoryEntryPerPage, sendTypingBeforeLeaving } from "./platform/internals.js";
 /** @import { Kind, Payloads, Send } from "./bridge/payloads.js" */
 
 /**
@@ -30,6 +32,7 @@ const COMPONENTS = {
   editor: Editor,
   still: StillCharts,
   rows: Rows,
+  sweep: Sweep,
   copy: CopyButton,
   download: Download,
   keeper: Keeper,
@@ -44,6 +47,8 @@ const ready = Promise.all([
 ]);
 keepOneHistoryEntryPerPage();
 sendTypingBeforeLeaving();
+closeMenuAfterChoice();
+watchForFiles();
 expectRestoring();
 
 /** @param {HTMLScriptElement | HTMLLinkElement} node */

@@ -2,64 +2,86 @@
 
 import html
 from dataclasses import asdict, fields, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from linreg_core.common.declared import declarations
 from linreg_core.common.limits import MAX_RACERS
-from linreg_core.common.words import number_text
+from linreg_core.common.words import count, joined, number_text
 from linreg_core.experiment.experiment import OPENING_RACE, Racer
 from linreg_core.training.losses import LOSSES
+from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import Run
 from linreg_core.training.settings import Settings
-from linreg_core.ui.server import navigation
+from linreg_core.ui.charts.loss_curves import have_one_loss
+from linreg_core.ui.state.results import current_frame, current_racers
+from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button, setting
 
 VARIED = tuple(field.name for field in fields(Racer))
+_RATE = declarations(Settings)["learning_rate"]
+
+
+def open_settings() -> list[str]:
+    """Those of `VARIED` that the link does not hide. All but two are under More settings on Train."""
+    hidden = workspace().experiment.view.hidden
+    return [
+        name for name in VARIED if (name if name in ("optimizer", "learning_rate") else "more") not in hidden
+    ]
 
 
 def show_line_ups() -> None:
     """Ready-made races that vary one thing about the settings on Train."""
-    settings = workspace().experiment.settings
+    settings, rows = workspace().experiment.settings, len(current_frame())
     own = Racer(**{name: getattr(settings, name) for name in VARIED if name != "loss"})
-    allowed = declarations(Settings)["learning_rate"]
-    rates = (
-        float(f"{allowed.clamp(own.learning_rate * factor):.3g}") for factor in (0.03, 0.1, 0.3, 1, 3, 9)
-    )
-    line_ups = {
-        "Optimizers": tuple(replace(racer, scaling=own.scaling) for racer in OPENING_RACE),
-        "Rates": tuple(replace(own, learning_rate=rate) for rate in rates),
-        "Batch sizes": tuple(replace(own, batch_size=size) for size in (None, 128, 16, 2)),
-        "Scalings": tuple(
-            replace(own, scaling=scaling) for scaling in ("standardize", "decorrelate", "none")
-        ),
-        "Losses": tuple(
-            replace(own, loss=loss) for loss in dict.fromkeys(["squared", "absolute", "huber", settings.loss])
-        ),
+    varied: dict[str, tuple[str, list[Any]]] = {
+        "Rates": ("learning_rate", [_scaled(own.learning_rate, by) for by in (0.03, 0.1, 0.3, 1, 3, 9)]),
+        "Batch sizes": ("batch_size", [None, *(max(1, rows // parts) for parts in (4, 30, 250))]),
+        "Scalings": ("scaling", ["decorrelate", "standardize", "none", "stretch"]),
+        "Losses": ("loss", ["squared", "absolute", "huber", settings.loss]),
     }
-    with st.container(width="content", gap="xxsmall"):
-        st.markdown("Race different")
-        with st.container(horizontal=True, gap="xsmall"):
-            for label, racers in line_ups.items():
-                button(label, _set_race, racers)
+    line_ups = {"Optimizers": OPENING_RACE} if "optimizer" in open_settings() else {}
+    for label, (name, values) in varied.items():
+        if name in open_settings():
+            line_ups[label] = tuple(dict.fromkeys(replace(own, **{name: value}) for value in values))
+    if line_ups:
+        with st.container(width="content", gap="xxsmall"):
+            st.markdown("Race different")
+            with st.container(horizontal=True, gap="xsmall"):
+                for label, racers in line_ups.items():
+                    button(label, _set_race, racers)
 
 
 def show_editor() -> None:
-    if not (panel := st.expander("Edit the runs", key="race_editor", on_change="rerun")).open:
+    if (
+        not open_settings()
+        or not (panel := st.expander("Edit the runs", key="race_editor", on_change="rerun")).open
+    ):
         return
     race = workspace().experiment.race
     with panel:
         for at, racer in enumerate(race):
             with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-                for name in VARIED:
-                    apply = lambda at=at, **change: _change_racer(at, change)  # noqa: E731
-                    setting(racer, name, apply, key=f"racer.{at}.{name}", help=None, width=200)
+                for name in open_settings():
+                    setting(
+                        racer,
+                        name,
+                        partial(_change_racer, at),
+                        key=f"racer.{at}.{name}",
+                        help=None,
+                        width=210,
+                    )
                 rest = race[:at] + race[at + 1 :]
                 button("Remove", _set_race, rest, key=f"remove.{at}", type="tertiary", disabled=not rest)
         button(
-            "Add a run", _set_race, (*race, race[-1]), icon=":material/add:", disabled=len(race) >= MAX_RACERS
+            "Add a run",
+            _set_race,
+            (*race, _another(race)),
+            icon=":material/add:",
+            disabled=len(race) >= MAX_RACERS,
         )
 
 
@@ -68,7 +90,7 @@ def labels(runs: list[Run]) -> list[str]:
     parts = [
         (
             replace(run.settings, batch_size=None).optimizer_label,
-            f"η {number_text(run.settings.learning_rate)}",
+            f"rate {number_text(run.settings.learning_rate)}",
             f"batch {run.settings.batch_size:,}" if run.settings.batch_size else "all rows",
             "unscaled" if run.settings.scaling == "none" else run.settings.scaling,
             f"{LOSSES[run.settings.loss].label} loss",
@@ -80,33 +102,58 @@ def labels(runs: list[Run]) -> list[str]:
 
 
 def show_results(runs: list[Run]) -> None:
+    names, racers = labels(runs), current_racers()
+    st.markdown(_winner(runs, names))
     with st.container(gap=None, key="results"):
-        _row(["Run", "Outcome", "Final loss", "Epochs to converge"], "lab-head")
-        for at, (run, label) in enumerate(zip(runs, labels(runs), strict=True)):
+        for at, (run, label) in enumerate(zip(runs, names, strict=True)):
             outcome = run.outcome
-            verdict = outcome.status + (f": {outcome.reason}" if outcome.reason else "")
-            epochs = "–" if outcome.converged_at is None else f"{outcome.converged_at:,}"
+            verdict = outcome.status.capitalize() + (f": {outcome.reason}" if outcome.reason else "")
+            verdict += "" if outcome.converged_at is None else f" at epoch {outcome.converged_at:,}"
+            verdict += f" · loss {number_text(run.loss[-1], 5)}" * (
+                outcome.status in ("unfinished", "stopped")
+            )
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                _row(
-                    [
-                        label,
-                        verdict,
-                        "–" if outcome.status == "diverged" else number_text(run.loss[-1], 5),
-                        epochs,
-                    ]
-                )
-                if st.button("Use this run", key=f"use.{at}", type="tertiary", width=100):
-                    # Not the settings as used, which would fix what was only chosen to suit this loss.
-                    experiment = workspace().experiment
-                    workspace().change(**asdict(experiment.racers[at]) | {"start": run.settings.start})
-                    workspace().change_view(by_hand=False)
-                    st.switch_page(navigation.page("train"))
+                st.html(f'<div class="lab-row"><b>{html.escape(label)}</b>{verdict}</div>')
+                button("Use this run", _use, racers[at], run, key=f"use.{at}", type="tertiary", width=90)
+    if repeats := len(workspace().experiment.race) - len(runs):
+        st.caption(f"Left out {count(repeats, 'run')} that would only repeat another on this data.")
 
 
-def _row(cells: list[str], style: str = "") -> None:
-    st.html(
-        f'<div class="lab-row {style}">{"".join(f"<span>{html.escape(cell)}</span>" for cell in cells)}</div>'
-    )
+def _winner(runs: list[Run], names: list[str]) -> str:
+    if len(runs) == 1:
+        return "One run is no race. Add another."
+    if not have_one_loss(runs):
+        return "No winner: each loss has a best fit of its own."
+    arrivals = [run.outcome.converged_at for run in runs]
+    if arrived := [epoch for epoch in arrivals if epoch is not None]:
+        first = [name for name, epoch in zip(names, arrivals, strict=True) if epoch == min(arrived)]
+        lead = f"Winner: **{first[0]}**" if len(first) == 1 else f"A tie between **{joined(first)}**"
+        return f"{lead}, converged at epoch {min(arrived):,}."
+    ends = {
+        name: run.loss[-1] for name, run in zip(names, runs, strict=True) if run.outcome.status != "diverged"
+    }
+    if not ends:
+        return "No winner: every run diverged."
+    return f"None converged. The lowest loss is that of **{min(ends, key=ends.__getitem__)}**."
+
+
+def _use(racer: Settings, run: Run) -> None:
+    # Not the settings as used, which would fix what was only chosen to suit this loss.
+    workspace().change(**asdict(racer) | {"start": run.settings.start})
+    workspace().change_view(by_hand=False)
+    screen().next_page = "train"
+
+
+def _scaled(rate: float, factor: float) -> float:
+    return float(f"{_RATE.clamp(rate * factor):.3g}")
+
+
+def _another(race: tuple[Racer, ...]) -> Racer:
+    """One that is not in the race yet."""
+    unused = [name for name in OPTIMIZERS if name not in {racer.optimizer for racer in race}]
+    if unused and "optimizer" in open_settings():
+        return replace(race[-1], optimizer=unused[0])
+    return replace(race[-1], learning_rate=_scaled(min(racer.learning_rate for racer in race), 0.5))
 
 
 def _set_race(racers: tuple[Racer, ...]) -> None:
@@ -114,6 +161,6 @@ def _set_race(racers: tuple[Racer, ...]) -> None:
     space.experiment = replace(space.experiment, race=racers)
 
 
-def _change_racer(at: int, change: dict[str, Any]) -> None:
+def _change_racer(at: int, **change: Any) -> None:
     race = workspace().experiment.race
     _set_race(tuple(replace(racer, **change) if place == at else racer for place, racer in enumerate(race)))

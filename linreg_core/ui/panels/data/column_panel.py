@@ -85,7 +85,7 @@ def _show_model() -> None:
 def _show_notes(data: Dataset, intercept: bool) -> None:
     with st.container(horizontal=True, horizontal_alignment="right"):
         notes = [note for note in data.notes if note != data.aside_note]
-        hint = "The equation is the least-squares fit. Click a point or a row to set it aside."
+        hint = "The equation is the best fit by least squares. Click a point or a row to set it aside."
         show_notes([*notes, *factor_of(data, intercept).notes, hint])
         if can_edit(data):
             button("Edit these points", drawing.open_for_editing, type="tertiary", icon=":material/edit:")

@@ -35,9 +35,7 @@ def open_for_editing() -> None:
 
 def show_panel(points: Points) -> None:
     space = workspace()
-    st.markdown(
-        "Click to add a point, and drag to move it. Click a point, or drag it off the chart, to remove it."
-    )
+    st.markdown("Click to add a point, and drag to move it. Click a point to remove it.")
     with st.container(horizontal=True):
         button("Undo", space.undo_drawing, icon=":material/undo:", disabled=not space.work.undo)
         button("Clear", _clear, icon=":material/delete:", disabled=not points.x)
@@ -96,7 +94,7 @@ def show_canvas(points: Points) -> None:
                 scene["series"] += picture.curves(picture.exact, "dash", "least squares", "ink")
         headline = [
             *Equation(run.model.basis).pieces(run.model.parameters),
-            f"\u2003R² {number_text(run.r_squared[-1], 3)}",
+            f"\u2003R² {number_text(round(run.r_squared[-1], 6), 3)}",
         ]
         payload |= {"headline": headline, "id": watch.job.id, "epoch": run.epochs}
     mount("editor", pack(payload), points=_take_points)
@@ -112,7 +110,8 @@ def _canvas(points: Points) -> tuple[Chart, Chart]:
 
     def choose() -> tuple[Chart, Chart]:
         ranges = [
-            padded(min(values), max(values), 0.25) if values else [0, 10] for values in (points.x, points.y)
+            _range_for(values, is_drawn=not points.private and points.x_name == "x")
+            for values in (points.x, points.y)
         ]
         across = {"title": points.x_name, **scale_of(points.x_kind), "range": ranges[0]}
         return across, {"title": points.y_name, "range": ranges[1]}
@@ -123,6 +122,13 @@ def _canvas(points: Points) -> tuple[Chart, Chart]:
     if any(not low <= value <= high for values, (low, high) in sides for value in values):
         space.memo.forget("canvas")
     return remember("canvas", names, choose)
+
+
+def _range_for(values: tuple[float, ...], is_drawn: bool) -> list[float]:
+    """Points that were drawn on the blank canvas get it back, as after a reload."""
+    low, high = min(values, default=0), max(values, default=10)
+    was_blank = not values or (is_drawn and low >= 0 and high <= 10 and high > 2.5)
+    return [0, 10] if was_blank else padded(low, high, 0.25)
 
 
 def _take_points(event: dict[str, Any]) -> None:

@@ -12,6 +12,7 @@ from linreg_core.data.column import Column
 from linreg_core.data.dataset import Dataset
 from linreg_core.model.arithmetic import Tree, readable
 from linreg_core.ui.charts import still
+from linreg_core.ui.charts.scene import least_squares_name
 from linreg_core.ui.panels.shared.aside import take_clicks
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.state.results import current_picture, shared
@@ -29,9 +30,10 @@ def show_choices() -> None:
 def show_picture(data: Dataset) -> None:
     picture, selection = current_picture(), workspace().experiment.selection
     if picture.along:
+        name = least_squares_name(workspace().experiment.settings)
         mount(
             "scatter",
-            shared("scatter", picture, lambda: still.packed(still.fitted(picture, selection))),
+            shared("scatter", (picture, name), lambda: still.packed(still.fitted(picture, selection, name))),
             aside=take_clicks,
         )
         return

@@ -55,7 +55,9 @@ def show_rows(frame: pd.DataFrame) -> None:
             partial(_set_levels, name),
             **options,
         )
-    setting(selection.preparation, "test_share", space.prepare, width=215)
+    setting(selection.preparation, "test_share", space.prepare, width=240)
+    if selection.preparation.test_share:
+        setting(selection.preparation, "seed", space.prepare, width=150)
 
 
 def _described(cells: pd.Series) -> Column:

@@ -11,7 +11,6 @@ from linreg_core.data.column import kind_of
 from linreg_core.experiment.reshaping import SHAPES, feature_shapes, unshaped, with_product, with_shape
 from linreg_core.experiment.selection import tree_of
 from linreg_core.model.arithmetic import Tree, columns_in, readable
-from linreg_core.ui.panels.train.settings_panel import set_intercept
 from linreg_core.ui.state.results import current_data
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import bound, choose, setting
@@ -50,7 +49,7 @@ def show_options(_: pd.DataFrame) -> None:
     space = workspace()
     with st.container(horizontal=True, vertical_alignment="bottom", width="content"):
         setting(space.experiment.selection.preparation, "degree", space.prepare, width=180)
-        setting(space.experiment.settings, "intercept", set_intercept, width=140)
+        setting(space.experiment.settings, "intercept", _set_intercept, width=140)
     try:
         basis = current_data().basis_for(space.experiment.settings.intercept)
     except InputError:
@@ -63,6 +62,16 @@ def show_options(_: pd.DataFrame) -> None:
             help = "The level that the others are compared with."
             key, levels = f"baseline.{column.name}", sorted(column.levels)
             bound(st.selectbox, label, key, column.levels[0], change, options=levels, width=200, help=help)
+
+
+def _set_intercept(intercept: bool) -> None:
+    start = workspace().experiment.settings.start
+    # Centres and categories mean other terms without an intercept, so a start set with them no longer fits.
+    if not isinstance(start, str) and (
+        len(start) > 2 or any(f.kind == "category" for f in current_data().basis.columns)
+    ):
+        start = "random"
+    workspace().change(intercept=intercept, start=start)
 
 
 def _set_baseline(name: str, level: str) -> None:

@@ -105,8 +105,8 @@ def show_coefficients(evaluation: Evaluation) -> None:
     settings = evaluation.run.settings
     headings = {
         "trained": "Trained",
-        "minimum": f"Exact, {LOSSES[settings.loss].label.lower()} loss{' and penalty' * settings.penalised}",
-        "exact": "Exact least squares",
+        "minimum": "Best fit",
+        "exact": "Best fit" if settings.aims_at_least_squares else "Least squares",
     }
     numbers = table[[name for name in headings if name in table]].map(_written(6)).rename(columns=headings)
     show_table(numbers.assign(**{"What the trained value says": table.reading.to_numpy()}), "prose")
@@ -116,7 +116,7 @@ def show_inference(evaluation: Evaluation) -> None:
     inference = evaluation.inference
     if not evaluation.is_least_squares:
         settings = evaluation.run.settings
-        kind = "is penalised" if settings.penalised else "is not at the optimum"
+        kind = "is penalised" if settings.penalised else "has not reached the best fit"
         kind = kind if settings.is_quadratic else f"minimises the {LOSSES[settings.loss].measure}"
         st.info(
             f"Your trained model {kind}, so these figures do not apply to it. They describe the exact "

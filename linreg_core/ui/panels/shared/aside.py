@@ -35,7 +35,7 @@ def show_aside(data: Dataset | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", key="aside"):
         with st.container(gap=None):
             st.markdown(plain(" ".join(sentences)))
-            if data and data.aside and (whole := data.with_rows_back()):
+            if data and data.aside and not space.experiment.hides_answer and (whole := data.with_rows_back()):
                 pronoun = "them" if len(data.aside) > 1 else "it"
                 for lead, each in ((f"without {pronoun}", data), (f"with {pronoun}", whole)):
                     show_equation(

@@ -8,6 +8,7 @@ from linreg_core.experiment.sources import Absent, Upload
 from linreg_core.ui.panels.shared import recent, uploads
 from linreg_core.ui.panels.shared.aside import show_aside
 from linreg_core.ui.server import navigation
+from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button
 from linreg_core.ui.widgets.text import plain
@@ -20,7 +21,8 @@ def show_obstacle(error: InputError) -> None:
     if isinstance(source, Absent):
         with st.container(key="absent_page"):
             show_absence(source)
-            uploads.show_refused_file()
+            if screen().page != "Train":  # which shows it already
+                uploads.show_refused_file()
             uploads.show_uploader()
             button("Use generated points instead", space.bring, Selection())
             recent.show_recent()

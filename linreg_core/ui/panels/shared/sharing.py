@@ -25,7 +25,7 @@ _SAVING_COPIES = 3  # the values as Python objects, as text and as bytes
 _QR_CHARACTERS = 1_500  # a denser code cannot be read off a projector
 
 
-def share_button(path: str = "") -> None:
+def share_button(path: str) -> None:
     """`path` is the page's own part of the address."""
     button("Share", _set_sharing, True, icon=":material/share:")
     # A dialog lasts for one run of the page, and a long training job runs the page again and again.
@@ -65,7 +65,8 @@ def _share_dialog(path: str) -> None:
         copy_button("Copy link", link)
         if urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"):
             st.caption(
-                "This address works only on this computer. To share with a class, see docs/hosting.md."
+                "This address works only on this computer. To let a class on your network in, start the app "
+                "with `linreg-lab --host 0.0.0.0`, and share from this computer's network address."
             )
     if len(link) <= _QR_CHARACTERS:
         code = remember("qr", link, lambda: segno.make_qr(link).svg_data_uri(scale=8, light="#fff", border=3))

@@ -10,9 +10,9 @@ from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_FILE_BYTES
 from linreg_core.common.stored import is_ours
 from linreg_core.data.reading import merge_overrides
-from linreg_core.experiment.sources import Upload
+from linreg_core.experiment.sources import Absent, Upload
 from linreg_core.ui.panels.shared.reading import show_reading, show_refusal
-from linreg_core.ui.server import internals
+from linreg_core.ui.server import internals, navigation
 from linreg_core.ui.server.capacity import BUDGET
 from linreg_core.ui.state.intake import read_again, reading_effort, take_experiment, take_upload
 from linreg_core.ui.state.memo import in_turn
@@ -62,6 +62,16 @@ def show_uploader() -> None:
         "experiment. The server keeps it in memory only."
     )
     receive_file("Your own file", "upload", _take_file, help=help)
+
+
+def show_drop_zone() -> None:
+    """Unseen until a file is dragged over the page. A link that hides the other pages fixes the data too."""
+    show_refused_file()
+    if not (
+        navigation.is_bare() or isinstance(workspace().work.source, Absent)
+    ):  # which has its own uploader
+        with st.container(key="drop_zone"):
+            show_uploader()
 
 
 def show_refused_file() -> None:

@@ -20,6 +20,11 @@ _TONES = {
 
 
 def show_verdict(run: Run) -> None:
+    if workspace().experiment.hides_answer:
+        st.info(
+            "This line is set by hand. Make its loss as small as you can.", icon=":material/pan_tool_alt:"
+        )
+        return
     alert, icon = _TONES[run.outcome.status]
     alert(plain(run.outcome.message), icon=f":material/{icon}:")
 
@@ -38,10 +43,12 @@ def finished_run() -> Run | None:
     return run
 
 
-def show_data_notes(run: Run) -> None:
+def show_data_notes(run: Run, with_source: bool = True) -> None:
     """What the model was fitted to."""
     show_aside(run.data)
-    show_notes([describe_data(run), *(note for note in run.notes if note != run.data.aside_note)])
+    show_notes(
+        [*[describe_data(run)] * with_source, *(note for note in run.notes if note != run.data.aside_note)]
+    )
 
 
 def describe_data(run: Run) -> str:

@@ -1,6 +1,5 @@
-"""The training controls: three in plain view, the rest one click away."""
+"""The training controls: the three that are in plain view."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,23 +9,18 @@ from linreg_core.analysis.comparison import affordable, good_rate, sweep_seconds
 from linreg_core.common.declared import declarations
 from linreg_core.common.errors import InputError
 from linreg_core.common.words import number_text
-from linreg_core.data.dataset import Preparation
 from linreg_core.training.compiled.cost import bytes_needed
-from linreg_core.training.losses import LOSSES
-from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.problem import Problem
 from linreg_core.training.schedules import SCHEDULES
 from linreg_core.training.settings import Settings
+from linreg_core.ui.panels.train import more_settings
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.state.memo import in_turn
 from linreg_core.ui.state.results import current_data, current_job
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button, notches, setting
 
-_IN_PLAIN_VIEW = ("optimizer", "learning_rate", "epochs")
-_EXTRAS = {name for optimizer in OPTIMIZERS.values() for name in optimizer.uses}
-_EXTRAS |= {"final_share", *(name for loss in LOSSES.values() for name in loss.uses)}
-_FIRST = ("loss", "huber_delta", "quantile", "schedule", "final_share")
+IN_PLAIN_VIEW = ("optimizer", "learning_rate", "epochs")
 
 
 def show_controls() -> None:
@@ -57,70 +51,8 @@ def show_controls() -> None:
         if "epochs" not in hidden:
             with st.container(key="epochs"):
                 setting(settings, "epochs", space.change)
-        with st.container(width="content", gap="xxsmall", key="more"):
-            st.markdown(f"Scaling: **{used.scaling}**")
-            if "more" not in hidden:
-                more_settings(_IN_PLAIN_VIEW)
-
-
-def more_settings(shown_elsewhere: tuple[str, ...], runs: Sequence[Settings] = ()) -> None:
-    """Every declared setting that the page does not show itself, and that applies to one of its `runs`."""
-    panel = st.popover("More settings", icon=":material/tune:", key="more_settings", on_change="rerun")
-    if not panel.open:
-        return
-    space = workspace()
-    settings, preparation = space.experiment.settings, space.experiment.selection.preparation
-    idle = _EXTRAS - {name for each in runs or [settings] for name in _extras_of(each)}
-    declared = declarations(Settings)
-    with panel, st.container(horizontal=True, width=470, gap="medium", key="more_grid"):
-        for name in dict.fromkeys([*_FIRST, *declared]):
-            if name == "start" and not isinstance(settings.start, str):
-                choices = {"hand": "Set by hand", **(declared[name].choices or {})}
-                setting(settings, name, space.change, choices=choices, value="hand", width=215)
-            elif name == "batch_size" and name not in shown_elsewhere:
-                setting(settings, name, space.change, stops=_useful_batch_sizes(), width=215)
-            elif name == "intercept":
-                setting(settings, name, set_intercept, width=215)
-            elif name not in (*shown_elsewhere, *idle):
-                setting(settings, name, space.change, width=215)
-        if settings.loss == "squared":
-            setting(space.experiment.view, "rmse", space.change_view, width=215)
-        for name in declarations(Preparation):
-            setting(preparation, name, space.prepare, width=215)
-        button("Reset settings", _reset, type="tertiary", icon=":material/restart_alt:")
-
-
-def _extras_of(settings: Settings) -> list[str]:
-    return [
-        *OPTIMIZERS[settings.optimizer].uses,
-        *LOSSES[settings.loss].uses,
-        *["final_share"] * settings.decays,
-    ]
-
-
-def set_intercept(intercept: bool) -> None:
-    start = workspace().experiment.settings.start
-    # Centres and categories mean other terms without an intercept, so a start set with them no longer fits.
-    if not isinstance(start, str) and (
-        len(start) > 2 or any(f.kind == "category" for f in current_data().basis.columns)
-    ):
-        start = "random"
-    workspace().change(intercept=intercept, start=start)
-
-
-def _useful_batch_sizes() -> tuple[float, ...]:
-    stops = declarations(Settings)["batch_size"].stops or ()
-    try:
-        row_count = len(current_data().train)
-    except InputError:
-        return stops
-    return tuple(size for size in stops if size < row_count)
-
-
-def _reset() -> None:
-    space = workspace()
-    space.experiment = replace(space.experiment, settings=Settings())
-    space.change_selection(preparation=Preparation())
+        with st.container(width="content", key="more"):
+            more_settings.show_button()
 
 
 def _apply_good_rate() -> None:

@@ -16,6 +16,7 @@ export interface Payloads {
   editor: EditorPayload;
   still: StillPayload;
   rows: RowsPayload;
+  sweep: SweepPayload;
   copy: CopyPayload;
   download: DownloadPayload;
   keeper: KeeperPayload;
@@ -31,6 +32,8 @@ export interface Events {
     line: Point[];
     /** Ends fitting by hand. */
     resume: true;
+    /** Asks for every frame around this epoch. */
+    focus: number;
     aside: Click[];
   };
   editor: {
@@ -39,6 +42,7 @@ export interface Events {
   };
   still: { aside: Click[] };
   rows: { aside: Click[] };
+  sweep: { take: { optimizer: string; rate: number } };
   copy: Record<never, never>;
   download: Record<never, never>;
   keeper: {
@@ -96,6 +100,33 @@ export interface PlayerPayload {
   step?: StepHistory | null;
   batches?: Batches | null;
   earlyStop?: EarlyStop | null;
+  /** Each frame's place among all that the run has. Neighbours differ by more than 1 where some were left out. */
+  moments?: Vector;
+  /** The visitor has changed nothing yet, so each chart says what it shows. */
+  explains?: boolean;
+  /** By the name of a slider's setting, where to fetch its `Previews`. A large job has none. */
+  previews?: Record<string, string>;
+}
+
+/** Fetched, and not mounted. */
+export interface Previews {
+  /** By the text of the slider's notch. */
+  byNotch: Record<string, Preview | undefined>;
+}
+
+/** A whole run in brief: its first epochs, and a few later ones. */
+export interface Preview {
+  epochs: Vector;
+  lastEpoch: number;
+  loss: Vector;
+  path: Vector[];
+  /** The parameters of its first epochs. */
+  swings: Vector[];
+  // The rest are of its end.
+  parameters: Vector;
+  numbers: Vector;
+  rSquared: number;
+  diverges: boolean;
 }
 
 export interface Batches {
@@ -124,6 +155,7 @@ export interface View {
   up: number;
   hidden: string[];
   by_hand: boolean;
+  reveals: boolean;
   transformed: boolean;
   rmse: boolean;
   early_stop: boolean;
@@ -144,6 +176,7 @@ export interface ViewControls {
   across: Control;
   up: Control;
   by_hand: Control;
+  reveals: Control;
   transformed: Control;
   early_stop: Control;
 }
@@ -172,8 +205,10 @@ export interface LossAxis {
   title: string;
   /** A word for it, beside a number. */
   name: string;
-  /** The loss of the exact fit. */
+  /** The loss of the best fit. */
   best: number;
+  /** See `epochAxis`. */
+  squeeze: number;
   linear: Range;
   log: Range;
   /** A linear axis would hide most of the curve. */
@@ -186,15 +221,15 @@ export interface Landscape {
   /** The positions in `names` of the weights across and up. With one weight, the objective runs up. */
   axes: number[];
   names: string[];
-  /** The optimizer's coordinates, as an adjective. */
-  coordinates: string;
+  /** The units across that are as far, for the optimizer, as one unit up. */
+  aspect: number;
   ranges: Range[];
-  optimum: Point;
+  best: Point;
   /** Contours, or the objective against the only weight. Each is a list of points. */
   curves: Vector[][];
   /** Lines along which the slope jumps, each as its two ends. */
   creases: Vector[][];
-  /** The equation's numbers at the optimum, then one unit from it along each of `axes`. */
+  /** The equation's numbers at the best fit, then their change for one unit along each of `axes`. */
   equations: Vector[];
 }
 
@@ -235,7 +270,7 @@ export interface ModelHistory {
   marks: Marks;
   /** The names of the optimizer's weights. */
   names: string[];
-  /** By frame: the optimizer's weights. Sent with a penalty, or for This step. */
+  /** By frame: the optimizer's weights. Sent with a penalty. */
   weights: Vector[] | null;
   /** By frame: the loss plus the penalty, if there is a penalty. */
   objective: Vector | null;
@@ -252,13 +287,18 @@ export interface Marks {
 export interface StepHistory {
   /** The update rule, a line at a time. */
   formula: string[];
-  /** The first learning rate. */
-  rate: number;
+  /** By frame: the learning rate and, if the rule reads it, the step's number. */
+  rates: Vector;
+  counts: Vector | null;
   /** The rule's other settings, such as "μ = 0.9". */
   values: string[];
   context: string;
-  gradients: Vector[];
-  steps: Vector[];
+  /** Of the optimizer's weights. */
+  names: string[];
+  /** Each has values by frame, and then by weight. The last is the weights after the step. */
+  columns: { title: string; values: Vector[] }[];
+  /** For each weight shown: the position of its number in the equation, and the sum of weights that gives it. */
+  conversions: { at: number; name: string; symbol: string; sum: string }[];
 }
 
 // The editor
@@ -297,8 +337,6 @@ export interface StillDescription {
   cloud: Cloud | null;
   /** What the grey points are and, if there is a second text, the grey line. */
   aside: string[];
-  /** Whether the series that have a `name` answer the pointer. */
-  hover?: boolean;
 }
 
 export type Dash = "solid" | "dash" | "dot";
@@ -308,11 +346,9 @@ export interface Series {
   y: Vector;
   /** The name of a colour in charts.css. */
   role: string;
-  shape: Dash | "band" | "cross";
+  shape: Dash | "band";
   /** Shown in the legend, unless empty. */
   label: string;
-  /** Shown under the pointer. */
-  name?: string;
 }
 
 /** Each list has an entry for each point. */
@@ -341,6 +377,23 @@ export interface RowsPayload {
   rowLabels: Vector;
   /** 1 for each row that is set aside. */
   aside: Vector;
+}
+
+// The sweep
+
+export interface SweepPayload {
+  kind: "sweep";
+  rates: number[];
+  strips: Strip[];
+  /** Whether a click may change the settings. */
+  isOpen: boolean;
+}
+
+export interface Strip {
+  optimizer: string;
+  label: string;
+  /** One for each rate. `strength` runs from 0 to 1. */
+  cells: { status: "converged" | "unfinished" | "diverged"; strength: number; text: string }[];
 }
 
 // The copy button

@@ -1,4 +1,4 @@
-// Points drawn by hand: press on empty space to add one, drag to move it, tap it or drag it out to remove it.
+// Points drawn by hand: press on empty space to add one, drag to move it, tap it to remove it.
 import { element, setPieces } from "../platform/elements.js";
 import { TRAINING, nearest } from "../plots/cloud.js";
 import { StillChart } from "../plots/still.js";
@@ -43,6 +43,8 @@ export class Editor {
     const holder = element("div", { className: "lab-charts lab-editor" });
     root.append(element("div", { className: "lab-headline" }, this.headline), holder);
     this.chart = new StillChart(holder, "fit");
+    // On a phone the canvas is below the controls that opened it.
+    requestAnimationFrame(() => matchMedia("(max-width: 640px)").matches && root.scrollIntoView({ block: "center" }));
     this.chart.stage.addEventListener("pointerdown", (event) => this.press(event));
   }
 
@@ -94,7 +96,7 @@ export class Editor {
       const pointer = chart.pointer(event);
       hasMoved ||= Math.hypot(pointer.left - first.left, pointer.top - first.top) > DRAG_PIXELS;
       if (!hasMoved) return;
-      isKept = pointer.inside;
+      isKept = true; // even outside the axes, which then grow
       place(pointer);
     };
     const onRelease = () => {

@@ -1,9 +1,10 @@
 // Replays the history of one run or of a race, with every chart and number on the same epoch.
 import { RowClicks } from "../bridge/clicks.js";
 import { isLineScene, openingLine } from "../math/line.js";
-import { between } from "../math/vectors.js";
+import { between, frameAt } from "../math/vectors.js";
 import { element } from "../platform/elements.js";
 import { Bars } from "../player/bars.js";
+import { SliderDrag } from "../player/drag.js";
 import { HandFit } from "../player/handfit.js";
 import { Headline } from "../player/headline.js";
 import { ThisStep } from "../player/step.js";
@@ -12,8 +13,10 @@ import { Transport } from "../player/transport.js";
 import { FitChart } from "../plots/fit.js";
 import { LandscapeChart } from "../plots/landscape.js";
 import { LossChart } from "../plots/loss.js";
-/** @import { PlayerPayload, Point, Send, View } from "../bridge/payloads.js" */
+/** @import { PlayerPayload, Point, Preview, Send, View } from "../bridge/payloads.js" */
 /** @import { EarlierRun } from "../plots/loss.js" */
+
+const NEAR_FRAMES = 30;
 
 export class Player {
   root;
@@ -26,7 +29,8 @@ export class Player {
   );
   headline = new Headline();
   bars = new Bars();
-  thisStep = new ThisStep();
+  thisStep = new ThisStep((epoch) => this.goTo(epoch));
+  drag = new SliderDrag((preview, notch) => this.showPreview(preview, notch));
   charts = element("div", { className: "lab-charts" });
   /** @type {FitChart | undefined} */
   fit;
@@ -45,6 +49,10 @@ export class Player {
   refusesLog = false;
   /** @type {number | undefined} The frame whose numbers are on screen. */
   frame;
+  /** @type {number | undefined} An epoch to stop at, once its frame has arrived. */
+  wantedEpoch;
+  /** @type {number | undefined} The epoch around which the server was last asked for every frame. */
+  focus;
 
   /**
    * @param {HTMLElement} root
@@ -53,6 +61,7 @@ export class Player {
   constructor(root, send) {
     this.root = root;
     this.send = send;
+    root.classList.add("lab-player");
     root.tabIndex = 0;
     root.role = "group";
     root.ariaLabel = "Training player. Space plays and pauses, and the arrow keys step.";
@@ -83,14 +92,20 @@ export class Player {
     if (isNewRun) this.rewind(payload, onSameData);
     else if (payload.loss.title !== before.loss.title) this.earlier = undefined;
     this.updateHandFit(payload, onSameData);
+    // Another view of the same run may have other frames, so the place in it is kept by epoch.
+    const epoch = this.wantedEpoch ?? before?.epochs[Math.floor(this.transport.position)] ?? 0;
+    const hasOtherFrames = !isNewRun && !before.live && payload.epochs.join() !== before.epochs.join();
     this.payload = payload;
+    this.wantedEpoch = undefined;
     this.transport.load(payload.times);
+    if (hasOtherFrames) this.transport.position = frameAt(payload.epochs, epoch);
+    this.drag.update(payload.previews ?? {});
     this.draw(payload);
     if (this.hand) this.transport.pauseAt(0);
     else if (isNewRun) this.transport.begin();
     else if (before.live) this.transport.catchUp(payload.live);
+    else if (hasOtherFrames && this.transport.isPlaying) this.transport.play(this.transport.position);
     else this.transport.show();
-    this.root.dataset.run = payload.id;
   }
 
   /**
@@ -103,6 +118,7 @@ export class Player {
     const isComparable = onSameData && isAlike && payload.tracks.length === 1 && !this.hand && !payload.view.by_hand;
     this.earlier = isComparable ? { epochs: onSameData.epochs, loss: onSameData.tracks[0].loss } : undefined;
     this.refusesLog = false;
+    this.focus = undefined;
     this.transport.position = 0;
     if (this.loss) this.loss.position = 0;
   }
@@ -123,6 +139,7 @@ export class Player {
     }
     if (!isByHand) return;
     this.hand ??= new HandFit(scene, model.parameters[0], writing.hasIntercept, (ends) => this.send("line", ends));
+    if (!this.hand.form.isConnected) this.headline.equation.after(this.hand.form);
     payload.scene = this.hand.scene;
   }
 
@@ -131,6 +148,9 @@ export class Player {
     const { scene, view, model, landscape } = payload;
     const isLog = view.log_loss || (payload.loss.needsLog && !this.refusesLog);
     const isByHand = Boolean(model && view.by_hand);
+    const hidesAnswer = isByHand && !view.reveals;
+    this.root.dataset.run = payload.id;
+    delete this.root.dataset.dragged;
     // A line is fitted by hand by watching its residuals, so they cannot be off meanwhile.
     const residuals = this.hand && view.residuals === "none" ? "lines" : view.residuals;
     this.tools.update(payload, { isLog, isByHand, residuals, needsResiduals: Boolean(this.hand) });
@@ -146,10 +166,12 @@ export class Player {
       this.fit.residuals = model ? residuals : "none";
       if (model) this.fit.marks = model.marks;
       this.fit.clicks = isByHand || view.hidden.includes("tools") ? undefined : this.clicks;
-      this.fit.load(scene, this.parametersAt(payload, this.transport.position), !isByHand);
+      const shown = hidesAnswer ? { ...scene, series: [], aside: scene.aside.slice(0, 1) } : scene;
+      const explanation = payload.explains ? "Each dot is a row. Training moves the model to them." : "";
+      this.fit.load(shown, this.parametersAt(payload, this.transport.position), !isByHand, explanation);
     }
-    this.loss?.update(payload, isLog, this.earlier);
-    if (landscape) this.landscape?.update(payload, landscape);
+    this.loss?.update(payload, isLog, this.earlier, hidesAnswer);
+    if (landscape) this.landscape?.update(payload, landscape, hidesAnswer);
   }
 
   /**
@@ -199,6 +221,7 @@ export class Player {
     this.loss?.show(position);
     this.landscape?.show(position);
     const frame = Math.floor(position);
+    if (!this.transport.isPlaying) this.fetchFramesNear(frame);
     if (frame === this.frame) return;
     this.frame = frame;
     this.headline.show(frame);
@@ -206,6 +229,55 @@ export class Player {
     this.thisStep.show(frame);
     this.root.dataset.epoch = String(Math.floor(epochs[frame]));
     this.transport.scrubber.ariaValueText = `epoch ${Number(epochs[frame].toFixed(3))}`;
+  }
+
+  /**
+   * A long run comes with some frames left out, but This step must be able to go on one step at a time.
+   * @param {number} frame
+   */
+  fetchFramesNear(frame) {
+    const { step, moments, epochs } = this.payload ?? {};
+    if (!step || !moments || !epochs || this.wantedEpoch !== undefined) return;
+    const [first, last] = [Math.max(0, frame - NEAR_FRAMES), Math.min(moments.length - 1, frame + NEAR_FRAMES)];
+    if (moments[last] - moments[first] === last - first || epochs[frame] === this.focus) return;
+    this.focus = epochs[frame];
+    this.send("focus", this.focus);
+  }
+
+  /** @param {number} wanted */
+  goTo(wanted) {
+    const { epochs } = this.payload ?? {};
+    if (!epochs) return;
+    const epoch = Math.max(0, Math.min(wanted, epochs[epochs.length - 1]));
+    if (!epochs.includes(epoch)) {
+      this.wantedEpoch = epoch;
+      this.send("focus", epoch);
+    }
+    this.transport.pauseAt(frameAt(epochs, epoch));
+  }
+
+  /**
+   * The end of the run for the notch that a slider is being dragged over.
+   * @param {Preview | undefined} preview Without one, the real run comes back.
+   * @param {string} notch
+   */
+  showPreview(preview, notch) {
+    if (!this.payload) return;
+    if (!preview) {
+      this.draw(this.payload);
+      this.transport.show();
+      return;
+    }
+    if (this.transport.isPlaying) this.transport.waitAtEnd();
+    if (this.fit) {
+      Object.assign(this.fit, { swings: preview.diverges ? preview.swings : [], batch: undefined });
+      this.fit.show([preview.parameters]);
+    }
+    this.loss?.showPreview(preview);
+    this.landscape?.showPreview(preview);
+    this.headline.showPreview(preview);
+    const epoch = String(preview.epochs[preview.epochs.length - 1]);
+    Object.assign(this.root.dataset, { run: `${this.payload.id}-at-${notch}`, epoch, dragged: "" });
   }
 
   /** @param {Point} point */
@@ -224,6 +296,6 @@ export class Player {
   }
 
   destroy() {
-    for (const part of [this.transport, this.fit, this.loss, this.landscape]) part?.destroy();
+    for (const part of [this.transport, this.drag, this.fit, this.loss, this.landscape]) part?.destroy();
   }
 }

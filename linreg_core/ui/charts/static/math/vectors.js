@@ -29,6 +29,16 @@ export function interpolate(keys, values, key) {
 }
 
 /**
+ * The last frame that is no later than `epoch`.
+ * @param {Vector} epochs
+ * @param {number} epoch
+ */
+export function frameAt(epochs, epoch) {
+  const later = epochs.findIndex((each) => each > epoch);
+  return later < 0 ? epochs.length - 1 : Math.max(0, later - 1);
+}
+
+/**
  * A history's vector at a position that may lie between two frames. Past the end, it is the last frame's.
  * @param {Vector[]} frames
  * @param {number} position

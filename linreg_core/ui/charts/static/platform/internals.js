@@ -96,3 +96,24 @@ export function sendTypingBeforeLeaving() {
   };
   addEventListener("click", postpone, { capture: true });
 }
+
+/**
+ * The slider of a setting that `target` is part of. Streamlit reports a slider only on release, but keeps the
+ * text for screen readers up to date during the drag.
+ * @param {EventTarget | null} target
+ */
+export function sliderAt(target) {
+  const slider = target instanceof Element ? target.closest('[class*="st-key-Settings-"]') : null;
+  const handle = slider?.querySelector("[aria-valuetext]");
+  const setting = slider?.className.match(/st-key-Settings-(\w+)/)?.[1];
+  return handle && setting ? { setting, notch: () => handle.ariaValueText ?? "" } : undefined;
+}
+
+/** On a phone the pages are in a sidebar, which would stay over the page that was chosen. */
+export function closeMenuAfterChoice() {
+  addEventListener("click", ({ target }) => {
+    if (!(target instanceof Element && target.closest('[data-testid="stSidebarNavLink"]'))) return;
+    const button = document.querySelector('[data-testid="stSidebarCollapseButton"] button');
+    if (button instanceof HTMLElement) button.click();
+  });
+}

@@ -16,12 +16,10 @@ export interface Trace {
   name?: string;
   uid?: string;
   line?: LineStyle;
-  marker?: { symbol: "star" | "x"; size: number; color: string };
+  marker?: { symbol: "star"; size: number; color: string };
   fill?: "toself";
   fillcolor?: string;
-  text?: string[];
   hoverinfo?: "skip";
-  hovertemplate?: string;
 }
 
 export interface Font {
@@ -46,7 +44,7 @@ export interface LayoutAxis {
   dtick?: number | "D2";
   nticks?: number;
   scaleanchor?: "x";
-  unifiedhovertitle?: { text: string };
+  scaleratio?: number;
 }
 
 export interface Layout {
@@ -56,8 +54,7 @@ export interface Layout {
   paper_bgcolor?: string;
   plot_bgcolor?: string;
   showlegend?: boolean;
-  hovermode?: false | "closest" | "x unified";
-  hoverlabel?: { bgcolor: string; bordercolor: string; font: Font };
+  hovermode?: false;
   dragmode?: false | "zoom";
   font?: Font;
   xaxis?: LayoutAxis;

@@ -22,7 +22,13 @@ function quantitiesOf({ model, scene, writing }) {
   const { objective, weights, names, numbers, parameters, spreads } = model;
   if (objective && weights) {
     const first = writing.hasIntercept ? 1 : 0;
-    return { title: "Penalised weights", names, first, values: weights, effect: (frame, at) => weights[frame][at] };
+    return {
+      title: "Penalised weights, scaled",
+      names,
+      first,
+      values: weights,
+      effect: (frame, at) => weights[frame][at],
+    };
   }
   if (scene?.curves.length) return undefined;
   return {

@@ -17,6 +17,8 @@ export class HandFit {
   handles;
   /** @type {FitChart | undefined} */
   chart;
+  boxes = ["Slope", "Intercept"].map((name) => element("input", { type: "number", step: "any", name }));
+  form = element("div", { className: "lab-line" });
   report;
   reportedAt = 0;
 
@@ -31,6 +33,10 @@ export class HandFit {
     this.ends = pointsOnLine(scene, parameters, hasIntercept);
     const movable = hasIntercept ? this.ends : this.ends.slice(1);
     this.handles = movable.map((end) => ({ end, button: this.buildButton(end) }));
+    const typed = this.boxes.slice(0, hasIntercept ? 2 : 1);
+    this.form.append(...typed.map((box) => element("label", {}, box.name, box)));
+    for (const box of typed) box.onchange = () => this.takeTyped(box);
+    this.fillBoxes();
     // The axes hold still under the hand, and reach as far as the handles.
     const heights = [...scene.yAxis.range, ...movable.map(([, y]) => y)];
     this.scene = { ...scene, yAxis: { ...scene.yAxis, range: [Math.min(...heights), Math.max(...heights)] } };
@@ -57,16 +63,44 @@ export class HandFit {
     return button;
   }
 
+  /** The slope and the intercept. */
+  line() {
+    const [[x0, y0], [x1, y1]] = this.ends;
+    const slope = (y1 - y0) / (x1 - x0);
+    return [slope, y0 - slope * x0];
+  }
+
+  fillBoxes() {
+    this.line().forEach((value, at) => {
+      this.boxes[at].value = String(Number(value.toPrecision(6)));
+    });
+  }
+
+  /** @param {HTMLInputElement} box The other keeps its exact value, and not the rounded one that it shows. */
+  takeTyped(box) {
+    if (Number.isFinite(box.valueAsNumber)) {
+      const [slope, intercept] = this.line().map((value, at) => (this.boxes[at] === box ? box.valueAsNumber : value));
+      for (const end of this.ends) end[1] = slope * end[0] + intercept;
+      this.chart?.show([this.parameters()]);
+      this.report(this.ends);
+    } else {
+      this.fillBoxes();
+    }
+  }
+
   /** @param {FitChart} chart */
   attach(chart) {
     if (this.chart) return;
     this.chart = chart;
     chart.stage.append(...this.handles.map(({ button }) => button));
     chart.onPaint = () => {
+      const { top, height } = chart.area;
       for (const { end, button } of this.handles) {
-        button.style.translate = `${chart.toX(end[0])}px ${chart.toY(end[1])}px`;
+        const within = Math.max(top, Math.min(top + height, chart.toY(end[1]))); // a typed line may leave the chart
+        button.style.translate = `${chart.toX(end[0])}px ${within}px`;
       }
     };
+    chart.root.scrollIntoView({ block: "nearest" }); // on a phone, the button is far below the chart
   }
 
   /**
@@ -78,6 +112,7 @@ export class HandFit {
     const { area } = chart;
     end[1] = chart.fromY(Math.max(area.top, Math.min(area.top + area.height, top)));
     chart.show([this.parameters()]);
+    this.fillBoxes();
     if (performance.now() - this.reportedAt < REPORT_MS) return;
     this.reportedAt = performance.now();
     this.report(this.ends);
@@ -90,5 +125,6 @@ export class HandFit {
   destroy() {
     if (this.chart) this.chart.onPaint = undefined;
     for (const { button } of this.handles) button.remove();
+    this.form.remove();
   }
 }

@@ -1,63 +1,78 @@
-// This step: the optimizer's update rule, and a table of what it did to each weight in the current epoch.
+// This step: the optimizer's update rule, and a table of every number that it read and wrote.
 import { element, setText } from "../platform/elements.js";
 import { numberText } from "../text/numbers.js";
 /** @import { PlayerPayload } from "../bridge/payloads.js" */
 
-const COLUMNS = ["w before", "gradient g", "step", "w after"];
-const MAX_WEIGHTS = 12;
+const DIGITS = 6;
 
-/**
- * @param {string} name
- * @param {HTMLElement[]} cells
- */
-function tableLine(name, cells) {
-  return element("tr", {}, element("th", {}, name), ...cells);
+/** @param {string} text */
+function heading(text) {
+  return element("th", { scope: "col" }, text);
 }
 
 export class ThisStep {
-  heading = element("strong");
+  title = element("strong");
+  epoch = element("input", { type: "number", min: "0", step: "1" });
+  rule = element("div", { className: "lab-formula" });
   note = element("div", { className: "lab-note" });
-  root = element("section", { className: "lab-step" });
+  table = element("table");
+  sums = element("div");
+  root = element(
+    "section",
+    { className: "lab-step", "aria-label": "This step" },
+    element("header", {}, this.title, element("label", {}, "Go to epoch", this.epoch), this.rule),
+    element("div", { tabIndex: 0, role: "group", "aria-label": "The step's numbers" }, this.table, this.sums),
+    this.note,
+  );
   /** @type {PlayerPayload | undefined} */
   payload;
   /** @type {HTMLElement[][]} By weight, then by column. */
   cells = [];
 
+  /** @param {(epoch: number) => void} onEpoch */
+  constructor(onEpoch) {
+    this.epoch.onchange = () => {
+      if (Number.isFinite(this.epoch.valueAsNumber)) onEpoch(Math.round(this.epoch.valueAsNumber));
+    };
+  }
+
   /** @param {PlayerPayload} payload */
   update(payload) {
-    const { step, model } = payload;
+    const { step } = payload;
     this.payload = payload;
     this.root.hidden = !step;
-    if (!step || !model) return;
-    const { names } = model;
-    this.cells = names.slice(0, MAX_WEIGHTS).map(() => COLUMNS.map(() => element("td")));
-    const titles = COLUMNS.map((title) => element("th", {}, title));
-    const lines = this.cells.map((cells, at) => tableLine(names[at], cells));
-    const rule = step.formula.map((line) => element("div", { className: "lab-formula" }, line));
-    this.root.replaceChildren(
-      element("div", {}, this.heading, ...rule, this.note),
-      element("div", {}, element("table", {}, tableLine("", titles), ...lines)),
+    if (!step) return;
+    const { names, columns, conversions } = step;
+    this.cells = conversions.map(() => columns.map(() => element("td")));
+    const titles = ["weight", ...columns.map(({ title }) => title)];
+    const lines = this.cells.map((cells, at) =>
+      element("tr", {}, element("th", { scope: "row" }, `${conversions[at].symbol}: ${names[at]}`), ...cells),
     );
+    this.table.replaceChildren(element("tr", {}, ...titles.map(heading)), ...lines);
+    this.rule.replaceChildren(...step.formula.map((line) => element("span", {}, line)));
   }
 
   /** @param {number} frame */
   show(frame) {
-    if (!this.payload?.step || !this.payload.model?.weights) return;
-    const { epochs, step, batches } = this.payload;
-    const { rates, names } = this.payload.model;
-    const weights = this.payload.model.weights[frame];
-    const hasStepped = frame > 0;
+    if (!this.payload?.step || !this.payload.model) return;
+    const { epochs, step, batches, model } = this.payload;
+    const { names, columns, conversions, counts } = step;
     const epoch = Math.ceil(epochs[frame]).toLocaleString("en");
     const within = Math.round((epochs[frame] % 1) * (batches?.stepsAnEpoch ?? 0));
     const which = within ? `Step ${within} of epoch ${epoch}` : `The step that ends epoch ${epoch}`;
-    setText(this.heading, hasStepped ? which : "Before the first step");
-    const values = [`η = ${numberText(rates?.[frame] ?? step.rate)}`, ...step.values].join(", ");
-    const more = names.length > MAX_WEIGHTS ? ` The first ${MAX_WEIGHTS} of ${names.length} weights.` : "";
-    setText(this.note, `${values}. ${step.context}${more}`);
-    this.cells.forEach((cells, at) => {
-      const change = step.steps[frame][at];
-      const numbers = [weights[at] - change, step.gradients[frame][at], change, weights[at]];
-      cells.forEach((cell, column) => setText(cell, hasStepped || column === 0 ? numberText(numbers[column]) : "–"));
+    setText(this.title, frame ? which : "Before the first step");
+    const values = [`η = ${numberText(step.rates[frame], DIGITS)}`, ...step.values];
+    if (counts) values.push(`t = ${counts[frame]}`);
+    const more =
+      names.length > conversions.length ? ` The first ${conversions.length} of ${names.length} weights.` : "";
+    setText(this.note, `${values.join(", ")}. ${step.context}${more}`);
+    this.cells.forEach((cells, weight) => {
+      columns.forEach((column, at) => {
+        const isKnown = frame > 0 || at === columns.length - 1;
+        setText(cells[at], isKnown ? numberText(column.values[frame][weight], DIGITS) : "–");
+      });
     });
+    const sums = conversions.map(({ name, sum, at }) => `${name} = ${sum} = ${numberText(model.numbers[frame][at])}`);
+    setText(this.sums, `In the equation: ${sums.join("; ")}`);
   }
 }

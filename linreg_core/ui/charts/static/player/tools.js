@@ -29,11 +29,13 @@ export class Tools {
   residuals = element("select");
   thisStep = element("input", { type: "checkbox" });
   transformed = element("input", { type: "checkbox" });
+  reveals = element("input", { type: "checkbox" });
   labels = {
     transformed: new Labelled(this.transformed),
     logLoss: new Labelled(this.logLoss),
     residuals: new Labelled(this.residuals),
     thisStep: new Labelled(this.thisStep),
+    reveals: new Labelled(this.reveals),
   };
   handButton = element("button");
   root = element("div", { className: "lab-tools" });
@@ -47,6 +49,7 @@ export class Tools {
     this.residuals.onchange = () => onChange({ residuals: /** @type {Residuals} */ (this.residuals.value) });
     this.thisStep.onchange = () => onChange({ this_step: this.thisStep.checked });
     this.transformed.onchange = () => onChange({ transformed: this.transformed.checked });
+    this.reveals.onchange = () => onChange({ reveals: this.reveals.checked });
     this.handButton.onclick = onHandButton;
     this.root.append(...Object.values(this.labels).map((label) => label.root), this.handButton);
   }
@@ -59,11 +62,13 @@ export class Tools {
   update({ view, viewControls, model, scene }, { isLog, isByHand, residuals, needsResiduals }) {
     const hasTools = !view.hidden.includes("tools");
     const isSingleRun = Boolean(model);
-    this.labels.logLoss.update(viewControls.log_loss, hasTools);
+    this.labels.logLoss.update(viewControls.log_loss, hasTools && !isByHand);
     this.labels.residuals.update(viewControls.residuals, hasTools && isSingleRun);
-    this.labels.thisStep.update(viewControls.this_step, hasTools && isSingleRun);
+    this.labels.thisStep.update(viewControls.this_step, hasTools && isSingleRun && !isByHand);
+    this.labels.reveals.update(viewControls.reveals, isByHand);
     this.labels.transformed.update(viewControls.transformed, hasTools && !isByHand && Boolean(scene?.canTransform));
 
+    this.reveals.checked = view.reveals;
     this.transformed.checked = view.transformed;
     this.logLoss.checked = isLog;
     this.thisStep.checked = view.this_step;

@@ -174,7 +174,8 @@ export class Transport {
     };
     const action = actions[event.key];
     // A control that has the focus keeps the keys that it uses itself.
-    const usersOfKey = event.key === " " ? "button, select, [type=checkbox]" : "select, [type=range]";
+    const usersOfKey =
+      event.key === " " ? "button, select, [type=checkbox]" : "select, [type=range], [type=number], .lab-step div";
     const isTaken = event.target instanceof Element && event.target.matches(usersOfKey);
     if (!action || isTaken || this.root.inert) return;
     event.preventDefault();

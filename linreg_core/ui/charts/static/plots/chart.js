@@ -38,10 +38,10 @@ function contextOf(canvas) {
 export class Chart {
   title = element("strong");
   legend = element("span", { className: "lab-legend" });
-  still = element("canvas");
+  still = element("canvas", { "aria-hidden": "true" });
   /** @type {PlotElement} */
   plot = element("div", { className: "lab-plot", role: "img" });
-  moving = element("canvas");
+  moving = element("canvas", { "aria-hidden": "true" });
   tip = element("div", { className: "lab-tip", hidden: true });
   unzoom = element("button", { className: "lab-unzoom", hidden: true, onclick: () => this.resetZoom() }, "Reset zoom");
   stage = element("div", { className: "lab-stage" }, this.still, this.plot, this.moving, this.tip, this.unzoom);
@@ -164,7 +164,6 @@ export class Chart {
       plot_bgcolor: "transparent",
       showlegend: false,
       hovermode: false,
-      hoverlabel: { bgcolor: this.color("paper"), bordercolor: this.color("grid"), font },
       dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom", // a finger should scroll the page
       font,
       ...extra,
@@ -239,6 +238,25 @@ export class Chart {
 
   /** @param {CanvasRenderingContext2D} _context */
   paintMoving(_context) {}
+
+  /**
+   * @param {CanvasRenderingContext2D} context
+   * @param {ArrayLike<number>} x
+   * @param {ArrayLike<number>} y
+   * @param {string} role
+   * @param {number} width
+   */
+  paintLine(context, x, y, role, width, opacity = 1) {
+    Object.assign(context, {
+      strokeStyle: this.color(role),
+      lineWidth: width,
+      lineJoin: "bevel",
+      globalAlpha: opacity,
+    });
+    context.beginPath();
+    for (let at = 0; at < x.length; at++) context.lineTo(this.toX(x[at]), this.toY(y[at]));
+    context.stroke();
+  }
 
   /**
    * A marker with a rim, which stands out on any background.

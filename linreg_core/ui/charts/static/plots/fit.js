@@ -12,7 +12,8 @@ import { StillChart } from "./still.js";
 /** @type {Animation} */
 const AT_ONCE = { transition: { duration: 0 }, frame: { duration: 0, redraw: false }, mode: "immediate" };
 const BAR_PIXELS = 16; // the widths of a kinked loss's bars, above and below the line, add up to this
-const MAX_RESIDUALS = 600; // more would be one solid blot
+const [MAX_RESIDUALS, MAX_AREAS] = [600, 12]; // more would be one solid blot
+const SWINGS_SHOWN = 14;
 
 export class FitChart extends StillChart {
   /** @type {Scene | undefined} */
@@ -23,6 +24,8 @@ export class FitChart extends StillChart {
   marks = { bend: null, above: 0.5 };
   /** @type {Vector | undefined} The labels of the rows in the batch that is being stepped on. */
   batch;
+  /** @type {Vector[]} The parameters of a diverging run's first epochs, whose lines show it swinging ever wider. */
+  swings = [];
   /** @type {Residuals} */
   residuals = "none";
   /** @type {Scene | undefined} The scene in which a row was clicked. Its axes stay, and so the point does too. */
@@ -39,13 +42,30 @@ export class FitChart extends StillChart {
    * @param {Scene} scene
    * @param {Vector[]} runs
    * @param {boolean} mayPin
+   * @param {string} explanation
    */
-  load(scene, runs, mayPin) {
+  load(scene, runs, mayPin, explanation) {
     if (!mayPin || scene.key !== this.pinned?.key) this.pinned = undefined;
     const { xAxis, yAxis } = this.pinned ?? scene;
     this.scene = { ...scene, xAxis, yAxis };
     this.runs = runs;
-    this.update(this.scene);
+    this.swings = [];
+    const [areas, rows] = [
+      this.residuals === "squares" ? this.sampled(MAX_AREAS).length : 0,
+      this.sampled(Infinity).length,
+    ];
+    const shown = areas && areas < rows ? `${areas} of ${rows} are drawn as areas. ` : "";
+    this.update({ ...this.scene, note: `${shown}${scene.note}` || explanation });
+  }
+
+  /**
+   * The positions of at most `most` training points.
+   * @param {number} most
+   */
+  sampled(most) {
+    const training = Array.from(this.scene?.cloud.parts ?? []).flatMap((part, at) => (part === TRAINING ? [at] : []));
+    const stride = training.length > 2 * MAX_AREAS ? Math.max(1, Math.ceil(training.length / most)) : 1;
+    return training.filter((_, rank) => rank % stride === 0);
   }
 
   /**
@@ -128,6 +148,10 @@ export class FitChart extends StillChart {
     for (const [run, parameters] of cloud.x ? [] : this.runs.entries()) {
       paintCloud(context, this, cloud, this.predict(terms, parameters), this.roleOf(run));
     }
+    for (const parameters of this.swings.slice(0, SWINGS_SHOWN)) {
+      for (const curve of scene.curves)
+        this.paintLine(context, curve.grid, this.heights(curve, parameters), "model", 2, 0.45);
+    }
     if (this.batch) this.paintBatch(context, cloud, this.batch);
     this.onPaint?.();
   }
@@ -137,22 +161,25 @@ export class FitChart extends StillChart {
    * @param {Cloud} cloud
    * @param {number[]} predicted
    */
-  paintResiduals(context, { x, y, parts }, predicted) {
-    const training = [...predicted.keys()].filter((at) => parts[at] === TRAINING);
-    const stride = Math.ceil(training.length / MAX_RESIDUALS);
-    const isSparse = training.length < 60;
-    const rightEdge = this.area.left + this.area.width;
-    context.fillStyle = this.color("model");
-    for (const at of training.filter((_, rank) => rank % stride === 0)) {
-      const [left, top] = [this.toX((x ?? predicted)[at]), this.toY(y[at])];
-      const length = this.toY(predicted[at]) - top;
-      context.globalAlpha = isSparse ? 0.9 : 0.3;
-      context.fillRect(left - 0.6, top, 1.2, length);
-      if (this.residuals !== "squares") continue;
-      // A mark lies to the right of its residual if it fits there.
-      const width = this.markWidth(y[at], predicted[at]);
-      context.globalAlpha = isSparse ? 0.2 : 0.025;
-      context.fillRect(left, top, left + width > rightEdge ? -width : width, length);
+  paintResiduals(context, { x, y }, predicted) {
+    /** @param {number} at */
+    const residual = (at) => [
+      this.toX((x ?? predicted)[at]),
+      this.toY(y[at]),
+      this.toY(predicted[at]) - this.toY(y[at]),
+    ];
+    const [lines, hasAreas] = [this.sampled(MAX_RESIDUALS), this.residuals === "squares"];
+    const color = this.color("model");
+    Object.assign(context, { fillStyle: color, strokeStyle: color, lineWidth: 1 });
+    context.globalAlpha = lines.length < 60 ? 0.9 : hasAreas ? 0.12 : 0.3;
+    for (const [left, top, length] of lines.map(residual)) context.fillRect(left - 0.6, top, 1.2, length);
+    for (const at of hasAreas ? this.sampled(MAX_AREAS) : []) {
+      const [[left, top, length], size] = [residual(at), this.markWidth(y[at], predicted[at])];
+      const width = left + size > this.area.left + this.area.width ? -size : size; // to the right, if it fits there
+      context.globalAlpha = 0.13;
+      context.fillRect(left, top, width, length);
+      context.globalAlpha = 0.8;
+      context.strokeRect(left, top, width, length);
     }
   }
 

@@ -1,11 +1,11 @@
-// The objective's contours, the optimum and each run's path so far.
+// The objective's contours, the best fit and each run's path so far.
 import { between } from "../math/vectors.js";
 import { element, setChoices } from "../platform/elements.js";
 import { equationText } from "../text/equation.js";
 import { numberText } from "../text/numbers.js";
 import { Chart } from "./chart.js";
 import { trackDash, trackRole } from "./legend.js";
-/** @import { Landscape, PlayerPayload, Point, Track, Writing } from "../bridge/payloads.js" */
+/** @import { Landscape, PlayerPayload, Point, Preview, Track, Writing } from "../bridge/payloads.js" */
 /** @import { Trace } from "../platform/plotly.js" */
 /** @import { Pointer } from "./chart.js" */
 /** @import { LegendEntry } from "./legend.js" */
@@ -22,7 +22,7 @@ export class LandscapeChart extends Chart {
   landscape;
   /** @type {Writing | undefined} */
   writing;
-  /** @type {Track[]} */
+  /** @type {Pick<Track, "path">[]} */
   tracks = [];
   position = 0;
 
@@ -45,17 +45,18 @@ export class LandscapeChart extends Chart {
   /**
    * @param {PlayerPayload} payload
    * @param {Landscape} landscape
+   * @param {boolean} hidesAnswer
    */
-  update(payload, landscape) {
+  update(payload, landscape, hidesAnswer) {
     this.landscape = landscape;
     this.tracks = payload.tracks;
     this.writing = payload.writing;
-    const { axes, names, ranges, curves, creases, optimum, coordinates } = landscape;
+    const { axes, names, ranges, curves, creases, best, aspect } = landscape;
     const hasContours = axes.length > 1;
     this.begin(
       `${payload.dataKey} ${landscape.key}`,
       { title: names[axes[0]], range: ranges[0] },
-      { title: hasContours ? names[axes[1]] : "objective", range: ranges[1] },
+      { title: hasContours ? names[axes[1]] : payload.model?.objective ? "objective" : "loss", range: ranges[1] },
     );
     /** @type {Trace} */
     const fill = hasContours ? { fill: "toself", fillcolor: this.color("basin") } : {};
@@ -64,26 +65,23 @@ export class LandscapeChart extends Chart {
       return this.line(x, y, "contour", { width: hasContours ? 1 : 2.5 }, fill);
     });
     for (const [from, to] of creases) traces.push(this.line([from[0], to[0]], [from[1], to[1]], "faint", { width: 1 }));
-    traces.push({
-      x: [optimum[0]],
-      y: [optimum[1]],
-      mode: "markers",
-      marker: { symbol: "star", size: 15, color: this.color("ink") },
-    });
+    /** @type {Trace} */
+    const star = { mode: "markers", marker: { symbol: "star", size: 17, color: this.color("ink") } };
+    traces.push(this.line([best[0]], [best[1]], "ink", {}, star));
 
     const hasTools = !payload.view.hidden.includes("tools");
     const isSlice = names.length > 2;
-    const note = isSlice
-      ? `A slice through the optimum, in ${coordinates} weights.`
-      : `The optimizer's own ${coordinates} weights.${hasTools ? " Click to start there." : ""}`;
-    const description = `Loss landscape. The optimum is at ${optimum.map((value) => numberText(value)).join(", ")}.`;
+    const what = isSlice ? "A slice through the best fit." : payload.explains ? "Every line, shaded by its loss." : "";
+    const note = `${what}${hasTools && !isSlice ? " Click to start there." : ""}`;
+    const place = axes.map((axis, at) => `${names[axis]} ${numberText(best[at])}`).join(" and ");
     /** @type {LegendEntry[]} */
-    const legend = [["optimum", "ink", "star"]];
+    const legend = [["best fit", "ink", "star"]];
     if (creases.length) legend.push(["crease", "faint", "solid"]);
-    this.label("Landscape", legend, description, note);
+    if (hidesAnswer) this.label("Landscape", [], "Your line as a point", "The contours show with the best fit.");
+    else this.label("Landscape", legend, `Loss landscape. The best fit has ${place}.`, note);
     this.chooser.hidden = !isSlice || !hasTools;
     this.updatePickers(payload, landscape);
-    this.draw(traces, hasContours ? { yaxis: { scaleanchor: "x" } } : {});
+    this.draw(hidesAnswer ? [] : traces, hasContours ? { yaxis: { scaleanchor: "x", scaleratio: aspect } } : {});
   }
 
   /**
@@ -109,11 +107,18 @@ export class LandscapeChart extends Chart {
     this.repaintMoving();
   }
 
+  /** @param {Preview} preview */
+  showPreview(preview) {
+    this.tracks = [preview];
+    this.show(preview.path.length - 1);
+  }
+
   /**
    * @override
    * @param {CanvasRenderingContext2D} context
    */
   paintMoving(context) {
+    context.globalAlpha = 1;
     this.tracks.forEach(({ path }, at) => {
       const role = trackRole(this.tracks, at);
       const reached = Math.min(Math.floor(this.position), path.length - 1);
@@ -144,19 +149,16 @@ export class LandscapeChart extends Chart {
   }
 
   /**
-   * The equation under the pointer. Its numbers are linear in the weights, so they follow from those at the
-   * optimum and one unit along each axis.
+   * The equation under the pointer. Its numbers change in step with each axis.
    * @override
    * @param {Pointer} pointer
    */
   tipAt({ x, y }) {
     if (!this.landscape || !this.writing) return "";
-    const { equations, optimum } = this.landscape;
-    const [centre, ...neighbours] = equations;
-    const away = [x - optimum[0], y - optimum[1]];
-    const numbers = centre.map((value, at) =>
-      neighbours.reduce((sum, neighbour, axis) => sum + away[axis] * (neighbour[at] - value), value),
-    );
+    const { equations, best } = this.landscape;
+    const [atBest, ...changes] = equations;
+    const away = [x - best[0], y - best[1]];
+    const numbers = atBest.map((value, at) => changes.reduce((sum, each, axis) => sum + away[axis] * each[at], value));
     return equationText(this.writing, numbers, 6);
   }
 }

@@ -2,7 +2,7 @@
 import { element } from "../platform/elements.js";
 /** @import { Dash, Series } from "../bridge/payloads.js" */
 
-/** @typedef {"points" | "square" | "hollow" | "star"} Marker */
+/** @typedef {"points" | "square" | "hollow" | "star" | "cross"} Marker */
 /** @typedef {[label: string, role: string, shape: Series["shape"] | Marker]} LegendEntry */
 
 const RUN_COLORS = 7;

@@ -33,7 +33,7 @@ export class StillChart extends Chart {
    * @param {Layout} layout
    */
   update(description, layout = {}) {
-    const { name, title, key, xAxis, yAxis, series, cloud, note, aside, hover } = description;
+    const { name, title, key, xAxis, yAxis, series, cloud, note, aside } = description;
     this.description = description;
     this.root.dataset.chart = name;
     this.begin(key, xAxis, yAxis);
@@ -49,7 +49,7 @@ export class StillChart extends Chart {
       const at = cloud?.rowLabels?.indexOf(row) ?? -1;
       return at < 0 ? undefined : cloud?.parts[at] === SET_ASIDE;
     });
-    this.draw([...traces, ...series.map((each) => this.trace(each))], hover ? { hovermode: "closest" } : layout);
+    this.draw([...traces, ...series.map((each) => this.trace(each))], layout);
   }
 
   /**
@@ -64,21 +64,10 @@ export class StillChart extends Chart {
    * @param {Series} series
    * @returns {Trace}
    */
-  trace({ x, y, role, shape, label, name }) {
+  trace({ x, y, role, shape, label }) {
     if (shape === "band") return this.line(x, y, role, { width: 0 }, { fill: "toself", fillcolor: this.color(role) });
-    /** @type {(reading: string) => Trace} */
-    const hover = (reading) => {
-      if (!name) return { name: plotlyText(label) };
-      const text = Array.from(x, () => plotlyText(name));
-      return { text, hoverinfo: undefined, hovertemplate: `%{text}<br>${reading}<extra></extra>` };
-    };
-    if (shape === "cross") {
-      /** @type {Trace} */
-      const crosses = { mode: "markers", marker: { symbol: "x", size: 11, color: this.color(role) } };
-      return this.line(x, y, role, {}, { ...hover("diverges at %{x:.3~g}"), ...crosses });
-    }
     const style = { dash: shape, width: { solid: 2.5, dot: 2, dash: 1.5 }[shape] };
-    return this.line(x, y, role, style, hover("%{x:.3~g}: %{y:.6~g}"));
+    return this.line(x, y, role, style, { name: plotlyText(label) });
   }
 
   /**
