@@ -92,7 +92,7 @@ def slider(page, server, name):
 
 
 def dragging(page, name, label):
-    """A new notch on every frame, so the count is of what the page can draw, and not of how fast a hand is."""
+    """A new notch on every frame, so that it counts what the page can draw, whatever the hand does."""
     track = page.get_by_test_id("stSlider").filter(has_text=label)
     box, thumb = track.bounding_box(), track.get_by_test_id("stSliderThumbValue").bounding_box()
     y = thumb["y"] + thumb["height"] + 5

@@ -78,7 +78,7 @@ def test_a_large_job_waits_for_the_release(visit):
     retrain(page, page.mouse.up)
 
 
-def test_typing_a_rate_new_points_and_a_dropped_file(visit):
+def test_typing_a_rate_new_points_and_a_dropped_file(visit, tmp_path):
     page = visit()
     box = page.get_by_label("Type the value of Learning rate")
     box.fill("0,123")
@@ -86,13 +86,14 @@ def test_typing_a_rate_new_points_and_a_dropped_file(visit):
     expected = lr.train(lr.Dataset(lr.generate(seed=1), "y", "x"), lr.Settings(learning_rate=0.123))
     expect(page.get_by_text(expected.outcome.message)).to_be_visible()
     assert final_equation(page) == expected.model.equation()
-    files = page.evaluate_handle(
-        "() => { const d = new DataTransfer(); d.items.add(new File(['a,b\\n2,7\\n4,13\\n5,16'], 'ab.csv')); "
-        "return d }"
+    (tmp_path / "ab.csv").write_text("a,b\n2,7\n4,13\n5,16")
+    mouse, data = (
+        page.context.new_cdp_session(page),
+        {"items": [], "files": [str(tmp_path / "ab.csv")], "dragOperationsMask": 1},
     )
-    page.dispatch_event("body", "dragenter", {"dataTransfer": files})
-    under = page.evaluate_handle("document.elementFromPoint(600, 400)")
-    under.dispatch_event("drop", {"dataTransfer": files})
+    for kind in ("dragEnter", "dragOver", "dragOver", "drop"):
+        mouse.send("Input.dispatchDragEvent", {"type": kind, "x": 600, "y": 400, "data": data})
+        page.wait_for_timeout(100)
     expect(page.get_by_role("link", name="ab.csv")).to_be_visible()
     expect(page.locator(".lab-equation")).to_have_text("b = 3·a + 1")
 
@@ -169,5 +170,5 @@ def test_the_panel_of_settings_leaves_the_charts_in_view_and_whole(visit):
 
 def test_a_flat_drawing_has_a_slope_of_zero_and_keeps_its_canvas_after_a_reload(visit):
     page = visit(link(Experiment(Selection.of(Points((3.1, 4.2, 5.3), (4.1, 5.7, 4.1)))), "/data"))
-    expect(page.locator(".lab-equation")).to_have_text("y = 0·x + 4.633 R² 0")
+    expect(page.locator(".lab-equation")).to_have_text("y = 0·x + 4.6333 R² 0")
     assert page.locator(".lab-editor .lab-plot").evaluate("(plot) => plot.layout.xaxis.range") == [0, 10]

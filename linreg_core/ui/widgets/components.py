@@ -53,4 +53,4 @@ def mount(key: str, data: bytes, **handlers: Callable[[Any], object]) -> None:
 
 def copy_button(label: str, text: str) -> None:
     """Streamlit's own is hidden by `client.disableDataExport`, and fails on a plain http:// address."""
-    mount("copy", pack({"kind": "copy", "label": label, "text": text}))
+    mount(f"copy.{label}", pack({"kind": "copy", "label": label, "text": text}))

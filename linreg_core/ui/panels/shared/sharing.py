@@ -65,8 +65,10 @@ def _share_dialog(path: str) -> None:
         copy_button("Copy link", link)
         if urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"):
             st.caption(
-                "This address works only on this computer. To let a class on your network in, start the app "
-                "with `linreg-lab --host 0.0.0.0`, and share from this computer's network address."
+                plain(
+                    "This address works only on this computer. To let a class on your network in, start the "
+                    "app with “linreg-lab --host 0.0.0.0”, and share from this computer's network address."
+                )
             )
     if len(link) <= _QR_CHARACTERS:
         code = remember("qr", link, lambda: segno.make_qr(link).svg_data_uri(scale=8, light="#fff", border=3))

@@ -78,6 +78,11 @@ export class Player {
   setView(change) {
     if (!this.payload) return;
     if ("log_loss" in change) this.refusesLog = !change.log_loss;
+    if (change.this_step) {
+      // It needs room for more numbers, and so comes with fewer frames. The one on show must be among them.
+      this.focus = this.payload.epochs[Math.floor(this.transport.position)];
+      this.send("focus", this.focus);
+    }
     this.payload.view = { ...this.payload.view, ...change };
     this.send("view", this.payload.view);
     this.draw(this.payload);
