@@ -59,6 +59,7 @@ READY = {
     "Data": "[data-chart=scatter] .main-svg",
     "Evaluate": "[data-chart=influence] .main-svg",
     "Compare": ".lab-sweep button",
+    "Resample": "[data-samples]",
     "Export": "pre code",
     "Lessons": "[class*=st-key-lesson-]",
     "Train": "[data-run]",
@@ -129,6 +130,20 @@ def tour(page, name):
                 player(page).press("End")
 
 
+def studies(page):
+    def click(name, selector):
+        page.wait_for_timeout(900)
+        delay = timed(page, selector, page.get_by_role("radio", name=name, exact=True).click)
+        report(f"Click {name}, default data", delay, "ms")
+
+    go(page, "Compare")
+    click("Models", "[data-chart=kept] .main-svg")
+    click("Degree", "[data-chart=candidate] .main-svg")
+    click("Penalty", "[data-chart=paths] .main-svg")
+    go(page, "Resample")
+    click("Bootstrap", "[data-testid=stMain]:not(:has([data-chart=intervals])) [data-samples]")
+
+
 def main():
     with Server() as server, sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         report("Start to healthy", server.start_seconds, "s")
@@ -150,7 +165,11 @@ def main():
         page = visit("/")
         playback(page, "default data")
         slider(page, server, "default data")
-        tour(page, "default data")
+        for label in ("Learning rate", "Epochs"):
+            dragging(page, "default data", label)
+        tour(visit("/"), "default data")
+        slider(visit(link(Experiment(settings=lr.Settings(loss="absolute")))), server, "absolute loss")
+        studies(visit("/"))
 
         playback(visit(link(Experiment(Selection.of(Recipe(5_000))))), "5,000 points")
         playback(visit(link(Experiment(Selection.of(Recipe(50_000, features=4))))), "50,000 × 4")

@@ -2,6 +2,9 @@
 
 from linreg_core.analysis.comparison import good_rate, race, sweep
 from linreg_core.analysis.evaluation import Evaluation, evaluate
+from linreg_core.analysis.resampling import resample
+from linreg_core.analysis.tuning import penalty_path
+from linreg_core.analysis.validation import cross_validate
 from linreg_core.common.errors import InputError
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.generator import generate
@@ -23,6 +26,7 @@ __all__ = [
     "Settings",
     "Table",
     "Training",
+    "cross_validate",
     "evaluate",
     "exact",
     "export",
@@ -31,8 +35,10 @@ __all__ = [
     "least_squares",
     "load_model",
     "load_sample",
+    "penalty_path",
     "race",
     "read_table",
+    "resample",
     "sweep",
     "train",
 ]

@@ -1,39 +1,32 @@
 import streamlit as st
 
-from linreg_core.ui.charts import player
-from linreg_core.ui.panels.compare import race_panel, sweep_panel
-from linreg_core.ui.panels.shared import progress, verdict
-from linreg_core.ui.panels.train import more_settings
-from linreg_core.ui.state.results import current_race
+from linreg_core.ui.panels.compare import kept_panel, optimizers_panel, tuning_panel
+from linreg_core.ui.panels.shared.aside import show_aside
+from linreg_core.ui.state.results import current_data
 from linreg_core.ui.state.workspace import workspace
-from linreg_core.ui.widgets.controls import setting
+from linreg_core.ui.widgets.controls import options_of, setting
+
+QUESTIONS = {
+    "kept": kept_panel.show_kept,
+    "degree": tuning_panel.show_degree,
+    "penalty": tuning_panel.show_penalty,
+}
 
 space = workspace()
-experiment = space.experiment
-
-with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    race_panel.show_line_ups()
-    if "epochs" not in experiment.view.hidden:
-        with st.container(key="epochs"):
-            setting(experiment.settings, "epochs", space.change)
-    more_settings.show_button()
-
-with st.container(horizontal=True, key="stage"):
-    charts, results = st.container(key="charts"), st.container(width=340, key="standings")
-    more_settings.show_panel({"epochs", *race_panel.VARIED} - {"loss"}, experiment.racers)
-
-watch = current_race()
-is_over, runs = watch.is_over, watch.runs
-with charts:
-    player.show_race(watch, race_panel.labels)
-with results:
-    if is_over:
-        race_panel.show_results(runs)
-    else:
-        progress.show_progress(watch)
-race_panel.show_editor()
-verdict.show_data_notes(runs[0])
-
-if "learning_rate" not in experiment.view.hidden:
-    st.subheader("Which learning rates work?", anchor=False)
-    sweep_panel.show_sweep()
+study, hidden = space.experiment.study, space.experiment.view.hidden
+controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+with controls:
+    # A link that hides the settings or the Data page fixes the model too.
+    if not {"more", "pages"} & set(hidden):
+        options_of(study, "compared", space.change_study)
+if study.compared == "optimizers":
+    optimizers_panel.show_optimizers(controls)
+else:
+    with controls:
+        options_of(study, "question", space.change_study)
+        if study.question == "penalty":
+            options_of(study, "penalty", space.change_study)
+        setting(study, "folds", space.change_study, width=180)
+    QUESTIONS[study.question](data := current_data())
+    show_aside(data)
+    st.caption("These are exact fits, not training runs. Held-out rows play no part in them.")

@@ -21,6 +21,7 @@ from linreg_core.experiment.experiment import Experiment, Racer, View
 from linreg_core.experiment.links import to_query
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, Sample
+from linreg_core.experiment.studies import Study
 from linreg_core.ui.server.app import SHELL
 from linreg_core.ui.server.paths import PAGES, STATIC
 from tests.support.server import ROOT
@@ -47,6 +48,8 @@ VISITS = [
     ("train", Experiment(settings=lr.Settings(loss="huber", batch_size=50, epochs=3))),
     ("compare", Experiment()),
     ("compare", Experiment(race=(Racer(), Racer(loss="absolute")))),
+    ("compare", Experiment(study=Study("models", "degree"))),
+    ("resample", Experiment()),
     ("evaluate", Experiment()),
     ("data", Experiment()),
     ("data", Experiment(Selection(Sample("penguins"), "body_mass_g", ("species", "sex")))),
@@ -77,7 +80,7 @@ def in_javascript(function, cases):
     return json.loads(node("--input-type=module", "--eval", program, given=cases))
 
 
-def mounts_on(page, experiment, press=None):
+def mounts_on(page, experiment, press=None, choose=None):
     """The data that a page gives each of its components, and the events that it listens for."""
     mounts, register = [], st.components.v2.component
 
@@ -99,6 +102,8 @@ def mounts_on(page, experiment, press=None):
         if page != "train":
             mounts.clear()
             app.switch_page(str(PAGES / f"{page}.py")).run()
+        if choose:
+            app.selectbox(choose[0]).set_value(choose[1]).run()
         if press:
             next(button for button in app.button if button.label == press).click().run()
     assert mounts and not app.exception
@@ -108,8 +113,10 @@ def mounts_on(page, experiment, press=None):
 @pytest.fixture(scope="module")
 def mounts():
     shown = [mount for page, experiment in VISITS for mount in mounts_on(page, experiment)]
+    picked = mounts_on("resample", Experiment(), choose=("picked", 2))
     return (
         shown
+        + picked
         + mounts_on("train", Experiment(), press="Share")
         + mounts_on("train", Experiment(), press="Download model")
     )

@@ -30,7 +30,7 @@ _MAX_CELLS = 4_000_000  # about what fits in a file that can be opened again
 def to_document(experiment: Experiment, unused_columns: bool = True) -> dict[str, Any]:
     selection = experiment.selection
     rest = fields_of(
-        experiment, selection=fields_of(selection, source=_write_source(selection, unused_columns))
+        experiment, selection=fields_of(selection, source=_write_source(experiment, unused_columns))
     )
     # The selection's fields stand at the top level, beside the experiment's others.
     return {"format": FORMAT, "version": VERSION, **rest.pop("selection"), **rest}
@@ -63,7 +63,7 @@ def save_experiment(experiment: Experiment) -> bytes:
 def check_savable(experiment: Experiment) -> None:
     source = experiment.selection.source
     if isinstance(source, Upload):
-        used = experiment.selection.columns(source.table.frame.columns)
+        used = experiment.columns(source.table.frame.columns)
         for name in used:
             if name in source.table.questions:
                 raise InputError(
@@ -77,24 +77,24 @@ def check_savable(experiment: Experiment) -> None:
             )
 
 
-def omissions(selection: Selection) -> list[str]:
+def omissions(experiment: Experiment) -> list[str]:
     """Sentences on the columns that an experiment file leaves out."""
-    if not isinstance(selection.source, Upload):
+    if not isinstance(source := experiment.selection.source, Upload):
         return []
-    table, notes = selection.source.table, []
+    table, notes = source.table, []
     if table.questions:
         names = joined([f'"{name}"' for name in table.questions])
         notes.append(f"The experiment file leaves out {names}, whose reading is not settled.")
-    if unused := table.frame.shape[1] - len(_saved_columns(selection, table, True)) - len(table.questions):
+    if unused := table.frame.shape[1] - len(_saved_columns(experiment, table, True)) - len(table.questions):
         notes.append(
             f"The table is large, so the experiment file leaves out {count(unused, 'unused column')}."
         )
     return notes
 
 
-def _saved_columns(selection: Selection, table: Table, unused_columns: bool) -> list[str]:
+def _saved_columns(experiment: Experiment, table: Table, unused_columns: bool) -> list[str]:
     is_whole = unused_columns and table.frame.size <= _WHOLE_TABLE_CELLS
-    wanted = table.frame.columns if is_whole else selection.columns(table.frame.columns)
+    wanted = table.frame.columns if is_whole else experiment.columns(table.frame.columns)
     # An unsettled column stays out: opened without its question, it would be misread in silence.
     return [name for name in table.frame if name in wanted and name not in table.questions]
 
@@ -104,22 +104,22 @@ def open_experiment(content: bytes) -> Experiment:
         return from_json(content)
 
 
-def _write_source(selection: Selection, unused_columns: bool) -> dict[str, Any]:
-    source = selection.source
+def _write_source(experiment: Experiment, unused_columns: bool) -> dict[str, Any]:
+    source = experiment.selection.source
     if not isinstance(source, Upload):
         return {
             "kind": next(name for name, kind in _KINDS.items() if isinstance(source, kind)),
             **fields_of(source),
         }
     table = source.table
-    names = _saved_columns(selection, table, unused_columns)
+    names = _saved_columns(experiment, table, unused_columns)
     return {
         "kind": "table",
         "name": title_of(source),
         "pasted": source.pasted,
         "row_steps": np.diff(table.source_rows, prepend=0).tolist(),
         "columns": [_write_column(name, table.frame[name]) for name in names],
-        **({"notes": notes} if unused_columns and (notes := omissions(selection)) else {}),
+        **({"notes": notes} if unused_columns and (notes := omissions(experiment)) else {}),
     }
 
 

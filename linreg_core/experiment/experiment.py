@@ -6,7 +6,11 @@ from typing import Any
 from linreg_core.analysis.comparison import check_race_size
 from linreg_core.common.declared import declarations, declare, declared_as_in, validate
 from linreg_core.common.limits import MAX_TERMS
-from linreg_core.experiment.selection import Selection
+from linreg_core.common.stored import added, expect
+from linreg_core.data.generator import Recipe
+from linreg_core.experiment.selection import Names, Selection
+from linreg_core.experiment.sources import Points, Source, Upload
+from linreg_core.experiment.studies import MOST_KEPT, KeptModel, Study
 from linreg_core.training.settings import Settings
 
 HIDEABLE = {
@@ -107,8 +111,11 @@ class Experiment:
     settings: Settings = field(default_factory=Settings)
     race: tuple[Racer, ...] = OPENING_RACE
     view: View = field(default_factory=View)
+    study: Study = added(Study())
+    kept: tuple[KeptModel, ...] = added(())
 
     def __post_init__(self) -> None:
+        expect(len(self.kept) <= MOST_KEPT)
         check_race_size(len(self.race))
         if self.view.by_hand and isinstance(self.settings.start, str):  # the hand's line is gone
             object.__setattr__(self, "view", replace(self.view, by_hand=False))
@@ -123,9 +130,32 @@ class Experiment:
             replace(new, preparation=old.preparation, weights=old.weights, sigma=old.sigma) == old
             and new.preparation.degree == old.preparation.degree
         )
-        return replace(
-            self, selection=new, settings=self.settings if is_same else without_hand_set_start(self.settings)
-        )
+        settings = self.settings if is_same else without_hand_set_start(self.settings)
+        return replace(self, selection=new, settings=settings, kept=self._kept_for(new.source))
+
+    def _kept_for(self, new: Source) -> tuple[KeptModel, ...]:
+        """Kept models follow changed points and a file that is read again, but not other data."""
+        old = self.selection.source
+        if new == old or (type(new) is type(old) and isinstance(new, Recipe | Points)):
+            return self.kept
+        if (
+            isinstance(old, Upload)
+            and isinstance(new, Upload)
+            and old.content is not None
+            and old.content == new.content
+        ):
+            return tuple(
+                KeptModel.of(each.on(old).renamed(old.names_in(new)), each.settings) for each in self.kept
+            )
+        return ()
+
+    def as_kept(self) -> KeptModel:
+        return KeptModel.of(self.selection, without_hand_set_start(self.settings))
+
+    def columns(self, names: Names) -> list[str]:
+        """Those that the model or a kept one uses."""
+        selections = [self.selection, *(each.on(self.selection.source) for each in self.kept)]
+        return list(dict.fromkeys(name for each in selections for name in each.columns(names)))
 
     @property
     def hides_answer(self) -> bool:

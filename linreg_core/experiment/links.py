@@ -76,7 +76,7 @@ def _whole(experiment: Experiment) -> dict[str, str] | None:
     selection = experiment.selection
     if isinstance(selection.source, Upload):
         frame = selection.source.table.frame
-        if len(frame) * len(selection.columns(frame.columns)) > _MAX_CELLS:
+        if len(frame) * len(experiment.columns(frame.columns)) > _MAX_CELLS:
             return None
     content = to_json(experiment, unused_columns=False)
     packer = zlib.compressobj(9, zdict=_DICTIONARY)
@@ -101,5 +101,5 @@ def _without_data(experiment: Experiment) -> Experiment:
     if not isinstance(experiment.settings.start, str):
         absent = replace(absent, start_left_out=True)
     # The names of the columns stay out too, and so does a hand-set start, which is a line through the data.
-    public = public_part(replace(experiment, selection=Selection(preparation=selection.preparation)))
+    public = public_part(replace(experiment, selection=Selection(preparation=selection.preparation), kept=()))
     return replace(public, selection=replace(public.selection, source=absent, target="", features=()))

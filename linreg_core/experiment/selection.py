@@ -74,8 +74,7 @@ class Selection:
     def read_again(self, upload: Upload) -> "Selection":
         """This choice on another reading of its file. A column that is renamed stays chosen."""
         assert isinstance(self.source, Upload)
-        now = {read_name: name for name, read_name in upload.read_names.items()}
-        renamed = self.renamed({name: now.get(read, name) for name, read in self.source.read_names.items()})
+        renamed = self.renamed(self.source.names_in(upload))
         before, after = (
             (each.table.sheet, each.overrides.get("transpose")) for each in (self.source, upload)
         )
@@ -148,6 +147,10 @@ class Selection:
             if "exclude" in changes
             else self.aside,
         )
+
+    @property
+    def at_first_degree(self) -> "Selection":
+        return replace(self, preparation=replace(self.preparation, degree=1))
 
     @property
     def description(self) -> str:

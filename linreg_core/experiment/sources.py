@@ -95,6 +95,11 @@ class Upload:
         """By each column's name, the one that it had before any renaming."""
         return dict(zip(self.table.frame.columns, self.table.read_names, strict=True))
 
+    def names_in(self, other: "Upload") -> dict[str, str]:
+        """What each column is called in another reading of the same file."""
+        now = {read_name: name for name, read_name in other.read_names.items()}
+        return {name: now.get(read_name, name) for name, read_name in self.read_names.items()}
+
     def frame(self) -> pd.DataFrame:
         return self.table.frame.set_axis(self.table.source_rows)
 

@@ -7,10 +7,12 @@ import numpy as np
 
 from linreg_core.common.arrays import Array
 from linreg_core.data.dataset import Dataset
-from linreg_core.data.design import blocks
+from linreg_core.data.design import Rows, blocks
 from linreg_core.model.model import Model
 from linreg_core.training.algebra import inverse, solve
 from linreg_core.training.factor import Factor, factor_of
+
+_LOST = 1e-7  # a term that keeps less than this share of its own spread has gone
 
 
 def least_squares(data: Dataset, intercept: bool = True) -> Model:
@@ -100,3 +102,26 @@ class ExactFit:
             rows = self.orthonormal([column[block] for column in values])
             leverage[block] = np.einsum("ij,ij->i", rows, rows)
         return leverage
+
+
+def fit_each(factor: Factor, rows: Rows, size: int) -> tuple[Array, Array, Array]:
+    """Least squares on each run of `size` rows: parameters, coefficients' standard errors, and spare rows.
+
+    They are NaN for a run that cannot tell apart all the terms that `factor`'s own rows can.
+    """
+    basis, kept, width = factor.basis, factor.kept, len(factor.kept)
+    columns = rows.matrix(basis).T[[*kept, -1]]
+    uppers = np.zeros((len(rows) // size, width + 1, width + 1))
+    uppers[:, :size] = np.linalg.qr(columns.reshape(width + 1, -1, size).transpose(1, 2, 0), mode="r")
+    diagonals = np.abs(np.diagonal(uppers, axis1=1, axis2=2))[:, :-1]
+    is_usable = (diagonals > _LOST * np.sqrt(size) * np.diag(factor.kept_upper)[:-1]).all(axis=1)
+    inverses = np.linalg.inv(np.where(is_usable[:, None, None], uppers[:, :-1, :-1], np.eye(width)))
+    vectors = np.zeros((len(uppers), len(basis.terms) + 1))
+    vectors[:, kept] = (inverses @ uppers[:, :-1, -1:])[:, :, 0]
+    spare = (
+        size if rows.weights is None else np.count_nonzero(rows.weights.reshape(-1, size), axis=1)
+    ) - np.full(len(uppers), width)
+    noise = np.abs(uppers[:, -1, -1]) * basis.target.scale / np.sqrt(np.where(spare > 0, spare, np.nan))
+    errors = noise[:, None] * np.linalg.norm(basis.to_powers()[:, kept] @ inverses, axis=2)
+    unknown = np.where(is_usable, 0, np.nan)[:, None]
+    return factor.to_model(vectors) + unknown, errors + unknown, spare

@@ -86,10 +86,10 @@ def factor_of(data: Dataset, intercept: bool = True) -> Factor:
 
 def _reduce(data: Dataset, basis: Basis) -> Factor:
     with one_thread():
-        upper = _upper_of(data.train, basis)
-        test_upper = None if data.test is None else _upper_of(data.test, basis)
+        upper = upper_of(data.train, basis)
+        test_upper = None if data.test is None else upper_of(data.test, basis)
         basis = basis.with_spread(float(np.linalg.norm(upper[1:, -1])) * basis.target.scale)
-        kept = _independent_columns(upper, basis)
+        kept = independent_columns(upper, basis)
     if not kept:
         raise InputError(
             "Every feature is 0 in every row and there is no intercept, so nothing can be fitted."
@@ -98,7 +98,7 @@ def _reduce(data: Dataset, basis: Basis) -> Factor:
     return Factor(basis, len(data.train), upper, test_upper, kept, notes)
 
 
-def _upper_of(rows: Rows, basis: Basis) -> Array:
+def upper_of(rows: Rows, basis: Basis) -> Array:
     """The factor of stacked factors is the factor of the stacked rows, so pieces can be done apart."""
     width = len(basis.terms) + 2
     piece = _CACHED_CELLS // width if width <= NARROW else _WIDE_PIECE_ROWS
@@ -112,7 +112,7 @@ def _upper_of(rows: Rows, basis: Basis) -> Array:
     return (triangular(np.vstack(parts)) if parts[1:] else parts[0]) / np.sqrt(len(rows))
 
 
-def _independent_columns(upper: Array, basis: Basis) -> list[int]:
+def independent_columns(upper: Array, basis: Basis) -> list[int]:
     """Drop each column that earlier ones explain as closely as rounding error allows."""
     sizes = np.linalg.norm(upper[:, :-1], axis=0)
     # Generous bounds on each column's rounding error: from factoring it, and from the numbers as given.

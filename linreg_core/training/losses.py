@@ -44,9 +44,14 @@ def row_losses(errors: tf.Tensor, shape: Shape, roots: tf.Tensor = 1.0) -> tf.Te
 
 def losses_of(errors: Array, shape: Shape, roots: Array | float = 1.0) -> Array:
     """As `row_losses`, for NumPy."""
-    with np.errstate(over="ignore"):
-        slopes = _slopes(np, errors, shape, roots)
+    slopes = slopes_of(errors, shape, roots)
     return slopes * (errors if shape.has_kink else errors - slopes * (0.5 / shape.curvature))
+
+
+def slopes_of(errors: Array, shape: Shape, roots: Array | float = 1.0) -> Array:
+    with np.errstate(over="ignore"):
+        slopes: Array = _slopes(np, errors, shape, roots)
+    return slopes
 
 
 def _slopes(library: Any, errors: Any, shape: Shape, roots: Any) -> Any:

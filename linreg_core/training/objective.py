@@ -58,6 +58,10 @@ class Objective(ABC):
     def contours(self, axes: list[int], gaps: Array, view_size: float) -> Array:
         """A closed curve around the optimum for each of `gaps`, indexed by [curve, point, axis]."""
 
+    @abstractmethod
+    def strongest_pull(self) -> float:
+        """About the least L1 penalty that holds every penalised weight at 0."""
+
     def creases(self, axes: list[int], view_size: float) -> Array:
         """Straight lines along which the slope jumps, indexed by [line, end, axis]."""
         return np.empty((0, 2, 2))

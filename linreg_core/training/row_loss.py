@@ -11,7 +11,7 @@ from linreg_core.data.design import Rows
 from linreg_core.training.algebra import inverse
 from linreg_core.training.compiled.memory import column_table
 from linreg_core.training.coordinates import Coordinates
-from linreg_core.training.losses import Shape, losses_of
+from linreg_core.training.losses import Shape, losses_of, slopes_of
 from linreg_core.training.objective import Objective
 from linreg_core.training.row_minimum import RowProblem
 from linreg_core.training.settings import Settings
@@ -125,6 +125,14 @@ class RowLoss(Objective):
     def gap(self, weights: Array, axes: list[int] | slice = slice(None)) -> Array:
         whole = weights if isinstance(axes, slice) else self.on_slice(axes, weights)
         return np.maximum(self.value(whole) / self.scale - self.best, 0)
+
+    def strongest_pull(self) -> float:
+        table, shape, is_penalised = self.table(), self.shape, self.coordinates.is_penalised
+        level = np.quantile(table.y / table.roots, shape.high / (shape.high - shape.low)) * (
+            not is_penalised[0]
+        )
+        slopes = slopes_of(table.y - level * table.roots, shape, table.roots)
+        return float(np.abs(slopes @ table.x)[is_penalised].max() / len(slopes))
 
     def movement(self, steps: Array) -> Array:
         return np.linalg.norm(steps @ self.coordinates.factor_of_inputs.T, axis=-1) / self._spread

@@ -43,6 +43,10 @@ class SquaredError(Objective):
     def full_batch(self) -> Array:
         return self._rows
 
+    def strongest_pull(self) -> float:
+        rest = self._upper[int(not self.coordinates.is_penalised[0]) :]  # what the intercept leaves
+        return float(np.abs(2 * rest[:, -1] @ rest[:, :-1]).max())
+
     def movement(self, steps: Array) -> Array:
         return np.linalg.norm(steps @ self._upper[:, :-1].T, axis=-1) / np.sqrt(self.scale)
 

@@ -17,6 +17,7 @@ from linreg_core.experiment.experiment import Experiment, View
 from linreg_core.experiment.links import from_query
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, Upload, is_private, numbered_frame
+from linreg_core.experiment.studies import Study
 from linreg_core.formats import FORMATS
 from linreg_core.ui.charts import player
 from linreg_core.ui.server.navigation import ICONS
@@ -37,9 +38,18 @@ def faults(app):
     return [(fault.value, *fault.stack_trace[-2:]) for fault in app.exception]
 
 
+def assert_studies_show(app):
+    asked = [("compare", {"question": name}) for name in ("kept", "degree", "penalty")]
+    for page, change in [*asked, ("resample", {"samples": "shuffle"})]:
+        app.session_state.Workspace.change_study(compared="models", folds="5", times=10, **change)
+        app.switch_page(str(PAGES / f"{page}.py")).run()
+        assert faults(app) == [], change
+
+
 def act(app, choose):
     """Do one thing that a visitor could do now."""
-    for panel in ("more_settings", "generator", "reading.data", "race_editor"):
+    app.session_state.Screen.shows_settings = True
+    for panel in ("generator", "reading.data", "race_editor"):
         app.session_state[panel] = True
     app.session_state.tools = choose.choice(["Transform", "Terms", "Weights", "Rows"])
     widgets = [
@@ -66,7 +76,9 @@ def act(app, choose):
             return widget.set_value(
                 choose.sample(widget.options, choose.randint(0, min(3, len(widget.options))))
             )
-    owners = {owner.__name__: owner for owner in (lr.Settings, Recipe, Preparation)} | {"racer": lr.Settings}
+    owners = {owner.__name__: owner for owner in (lr.Settings, Recipe, Preparation, Study, View)} | {
+        "racer": lr.Settings
+    }
     owner, *_, name = [*widget.key.split("."), ""][: max(2, widget.key.count(".") + 1)]
     if owner in owners:
         declared = declarations(owners[owner])[name]
@@ -158,6 +170,7 @@ def test_any_model_shows_on_every_page(open_app, changes, transformed):
         app.session_state.tools = tool
         app.switch_page(str(PAGES / f"{page}.py")).run()
         assert faults(app) == [], page
+    assert_studies_show(app)
 
 
 @pytest.mark.parametrize(
@@ -187,3 +200,4 @@ def test_degenerate_data_shows_on_every_page(open_app, frame, degree, settings):
     for page in ICONS:
         app.switch_page(str(PAGES / f"{page}.py")).run()
         assert faults(app) == [], page
+    assert_studies_show(app)

@@ -9,6 +9,7 @@ from linreg_core.experiment.aside import Aside
 from linreg_core.experiment.experiment import Experiment, View
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, Sample
+from linreg_core.experiment.studies import Study
 from tests.support.browser import PHONE, final_equation, link, player
 from tests.support.server import ROOT
 
@@ -42,6 +43,8 @@ def test_axe_finds_nothing_serious_in_our_markup(visit, scheme):
         (BUSY, "/data", ".lab-rows td"),
         (Experiment(Selection.of(Points((1, 2), (3, 5)))), "/data", ".lab-editor .main-svg"),
         (Experiment(), "/compare", ".lab-sweep button"),
+        (Experiment(study=Study("models", "penalty")), "/compare", "[data-chart=paths] .main-svg"),
+        (Experiment(), "/resample", "[data-samples]"),
         (BUSY, "/evaluate", "[data-chart=qq] .main-svg"),
         (BUSY, "/export", ".lab-copy button"),
     ):
@@ -87,7 +90,7 @@ def test_a_phone_shows_a_slider_with_its_effect_and_whatever_was_just_opened(vis
     expect(page.locator(".lab-editor .lab-stage")).to_be_in_viewport(ratio=0.99)
 
 
-@pytest.mark.parametrize("path", ["/data", "/compare", "/evaluate", "/export", "/lessons"])
+@pytest.mark.parametrize("path", ["/data", "/compare", "/evaluate", "/resample", "/export", "/lessons"])
 def test_every_page_shares_itself(visit, path):
     page = visit(path)
     page.get_by_role("button", name="Share").click()

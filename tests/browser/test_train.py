@@ -294,7 +294,7 @@ def test_a_race_plays_and_a_row_becomes_the_current_run(visit):
     expect(page.get_by_text("Scaling: none")).to_be_visible()
 
 
-@pytest.mark.parametrize("path", ["/", "/data", "/compare", "/evaluate", "/export", "/lessons"])
+@pytest.mark.parametrize("path", ["/", "/data", "/compare", "/evaluate", "/resample", "/export", "/lessons"])
 def test_every_page_opens_from_its_address_and_fits_a_phone(visit, path):
     page = visit(path, PHONE)
     expect(

@@ -111,7 +111,7 @@ def test_an_upload_stays_out_of_links_even_after_editing():
 
 def test_a_file_says_which_unsettled_column_it_leaves_out_and_never_lacks_a_chosen_one():
     experiment = with_upload(b"age\tsalary\tbonus\n30\t5\t1,200\n41\t7\t2,400\n55\t8\t3,100\n")
-    [said] = omissions(experiment.selection)
+    [said] = omissions(experiment)
     assert '"bonus"' in said and open_experiment(
         save_experiment(experiment)
     ).selection.source.table.notes == [said]

@@ -8,6 +8,7 @@ import numpy as np
 from linreg_core.common.arrays import Array
 from linreg_core.data.column import Column
 from linreg_core.data.dataset import Dataset
+from linreg_core.data.design import Rows
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.sources import Source
 from linreg_core.model.arithmetic import Tree, evaluated, readable, step
@@ -124,6 +125,21 @@ class Picture:
         column = self.along if self.across == self.along.name else Column(readable(self.across), "number")
         return axis(self.data, column, self._on_x_axis(self._own(self.rows.values)))
 
+    @property
+    def axes_names(self) -> tuple[Tree, str]:
+        return self.across, (self.undone.column if self.undone else self.exact.basis.target).name
+
+    def cloud_of(self, rows: Rows) -> Chart:
+        """Other rows of the model's columns, as points on these axes."""
+        points = {
+            "x": self._on_x_axis(self._own(rows.values)),
+            "y": self.on_y_axis(rows.y),
+            "parts": np.zeros(len(rows)),
+        }
+        return points | (
+            group_colours(self.data, self.by, self._own(rows.values, self.by)) if self.by else {}
+        )
+
     def _errors(self) -> Array | None:
         """Each drawn row's standard deviation, on the y axis."""
         if self.data.sigma is None or self.rows.weights is None:
@@ -164,10 +180,12 @@ class Picture:
         ]
         return Path(x[order], values, role, self.by.levels[level] if self.by else "")
 
-    def curves(self, model: Model, shape: str, label: str, role: str = "") -> list[Chart]:
+    def curves(
+        self, model: Model, shape: str, label: str, role: str = "", is_curved: bool = False
+    ) -> list[Chart]:
         """The model as still lines, each in its group's colour unless there is a `role`."""
         lines: list[Chart] = []
-        for path in self.paths():
+        for path in self.paths(is_curved):
             # Another model of these columns may number a category's levels differently.
             values = [
                 np.full(len(x), float(column.levels.index(path.level))) if column.levels else x
@@ -183,10 +201,7 @@ class Picture:
         lines, data = [], self.data
         if self.along and (whole := data.with_rows_back()):
             lines += self.curves(least_squares(whole, self.intercept), "solid", "", "faint")
-        is_as_made = (
-            self.along and (self.undone.column if self.undone else self.exact.basis.target).name == "y"
-        )
-        if isinstance(source, Recipe) and is_as_made and self.across == source.feature_names[0]:
+        if isinstance(source, Recipe) and self.along and self.axes_names == (source.feature_names[0], "y"):
             low, high = self._x_axis["range"]
             grid = np.linspace(low, high, _GRID_POINTS if source.curvature else 2)
             lines.append(series(grid, source.true_y([grid]), "truth", "dot", "true"))

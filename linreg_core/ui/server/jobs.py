@@ -1,41 +1,44 @@
-"""Training on the server. A short job finishes at once; a long one goes on in a thread while watched."""
+"""Long work on the server. A short job finishes at once; a long one goes on in a thread while watched."""
 
 import math
 import threading
 import time
 import uuid
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Any, Generic, TypeVar
 
+from linreg_core.common.progress import Steps
 from linreg_core.data.dataset import Dataset
 from linreg_core.training.compiled.cost import bytes_needed, seconds_needed
 from linreg_core.training.run import Run, Training, untrained
 from linreg_core.training.settings import Settings
-from linreg_core.ui.server.capacity import BUDGET, Effort
+from linreg_core.ui.server.capacity import BUDGET, LONG_QUEUE, SHORT_QUEUE, Effort
 
 _ASK_FIRST_SECONDS = 600
 _TURN_SECONDS = 0.25
 _UNWATCHED_SECONDS = 3  # a page asks for news several times a second, so silence means nobody is there
 
 
-class Job:
-    """One run, or the runs of a race, for all who want it. `runs` always holds the latest results."""
+class Task(ABC):
+    """Work for all who want it, done a turn at a time."""
 
-    def __init__(self, data: Dataset, entries: Sequence[Settings], by_hand: bool = False) -> None:
-        self.id = uuid.uuid4().hex[:12]
-        self._trainings = [] if by_hand else [Training(data, settings) for settings in entries]
-        problems = [training.problem for training in self._trainings]
-        BUDGET.hold(self, sum(map(bytes_needed, problems)))
-        self.expected_seconds = sum(map(seconds_needed, problems))
-        self.queue = Effort(seconds=self.expected_seconds).queue
-        self.is_over, self.progress, self._seconds_spent = by_hand, 0.0, 0.0
+    def __init__(self, seconds: float) -> None:
+        self.id, self.expected_seconds = uuid.uuid4().hex[:12], seconds
+        self.queue = Effort(seconds=seconds).queue
+        self.is_over, self.progress, self._seconds_spent = False, 0.0, 0.0
         self._watched_at: dict[int, float] = {}  # by watcher
         self._error: Exception | None = None
         self._thread: threading.Thread | None = None
         self._lock = threading.Lock()
-        if by_hand:
-            self.runs = [untrained(data, settings) for settings in entries]
-        else:
-            self._take_turn(float("inf") if self.queue is None else 0)
+
+    @property
+    @abstractmethod
+    def status(self) -> str:
+        """What is being done, for the visitor who waits."""
+
+    @abstractmethod
+    def _take_turn(self, seconds: float) -> None: ...
 
     @property
     def seconds_left(self) -> float:
@@ -74,6 +77,27 @@ class Job:
         except Exception as error:  # raised again where a visitor can be told
             self._error = error
 
+
+T = TypeVar("T", bound=Task)
+
+
+class Job(Task):
+    """One run, or the runs of a race. `runs` always holds the latest results."""
+
+    def __init__(self, data: Dataset, entries: Sequence[Settings], by_hand: bool = False) -> None:
+        self._trainings = [] if by_hand else [Training(data, settings) for settings in entries]
+        problems = [training.problem for training in self._trainings]
+        super().__init__(sum(map(seconds_needed, problems)))
+        BUDGET.hold(self, sum(map(bytes_needed, problems)))
+        if by_hand:
+            self.runs, self.is_over = [untrained(data, settings) for settings in entries], True
+        else:
+            self._take_turn(math.inf if self.queue is None else 0)
+
+    @property
+    def status(self) -> str:
+        return f"Training: epoch {min(run.epochs for run in self.runs):,}"
+
     def _take_turn(self, seconds: float) -> None:
         trainings, deadline = self._trainings, time.monotonic() + seconds
         while time.monotonic() < deadline:
@@ -87,22 +111,49 @@ class Job:
             self.is_over, self._trainings = True, []
 
 
-class Watch:
-    """One visitor's view of a job. Their Stop keeps the runs as they stand, and stops it for nobody else."""
+class Calculation(Task):
+    """Any other long work. It has a `result` only once it is over."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, steps: Steps[Any], effort: Effort) -> None:
+        super().__init__(effort.seconds)
+        self.description, self.result = effort.description, None
+        self._steps = BUDGET.hold(steps, effort.size)  # counted until the work is done and let go of
+        BUDGET.hold(self, effort.kept)
+        if self.queue is not LONG_QUEUE:
+            with Effort(seconds=effort.seconds).turn():
+                self._take_turn(_TURN_SECONDS)
+        self.queue = self.queue or SHORT_QUEUE  # in case it proves slower than expected
+
+    @property
+    def status(self) -> str:
+        return self.description
+
+    def _take_turn(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        try:
+            while time.monotonic() < deadline:
+                self.progress = next(self._steps)
+        except StopIteration as end:
+            self.result, self.is_over = end.value, True
+            del self._steps
+
+
+class Watch(Generic[T]):
+    """One visitor's view of a task. Their Stop keeps the runs as they stand, and stops it for nobody else."""
+
+    def __init__(self, job: T) -> None:
         self.job = job
         self.awaits_consent = job.expected_seconds > _ASK_FIRST_SECONDS and not job.is_over
-        self._stopped_at: list[Run] | None = None
+        self.is_stopped, self._stopped_at = False, list[Run]()
 
     @property
     def is_over(self) -> bool:
         """Read this before `runs`: a job may end between the two."""
-        return self._stopped_at is not None or self.job.is_over
+        return self.is_stopped or self.job.is_over
 
     @property
     def runs(self) -> list[Run]:
-        return self._stopped_at or self.job.runs
+        return self._stopped_at or (self.job.runs if isinstance(self.job, Job) else [])
 
     def keep_going(self) -> None:
         if not (self.is_over or self.awaits_consent):
@@ -112,5 +163,5 @@ class Watch:
         self.awaits_consent = False
 
     def stop(self) -> None:
-        self._stopped_at, self.awaits_consent = self.runs, False
+        self._stopped_at, self.is_stopped, self.awaits_consent = self.runs, True, False
         self.job.leave(self)

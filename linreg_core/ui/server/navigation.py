@@ -10,6 +10,7 @@ ICONS = {
     "data": "table",
     "compare": "sports_score",
     "evaluate": "fact_check",
+    "resample": "stacked_line_chart",
     "export": "download",
     "lessons": "school",
 }

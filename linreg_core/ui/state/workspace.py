@@ -12,6 +12,7 @@ from linreg_core.ui.state.memo import Memo
 from linreg_core.ui.state.visitor import own
 
 _UNDO_STEPS = 100
+_OF_ANY_DEGREE = ("first degree", "degrees", "degrees watch")
 
 
 class Workspace:
@@ -36,7 +37,12 @@ class Workspace:
     @experiment.setter
     def experiment(self, experiment: Experiment) -> None:
         if experiment.selection != self.experiment.selection:
-            self.memo.keep_only("frame", "canvas", "cells.data")  # the rest would keep the old data alive
+            is_same_but_degree = (
+                experiment.selection.at_first_degree == self.experiment.selection.at_first_degree
+            )
+            self.memo.keep_only(
+                "frame", "canvas", "cells.data", *_OF_ANY_DEGREE * is_same_but_degree
+            )  # the rest would keep the old data alive
         self.work.is_touched |= experiment != self.experiment
         self.work.experiment = experiment
 
@@ -49,6 +55,9 @@ class Workspace:
 
     def change_view(self, **view: Any) -> None:
         self.experiment = replace(self.experiment, view=replace(self.experiment.view, **view))
+
+    def change_study(self, **changes: Any) -> None:
+        self.experiment = replace(self.experiment, study=replace(self.experiment.study, **changes))
 
     def change_selection(self, **changes: Any) -> None:
         self.select(replace(self.experiment.selection, **changes))

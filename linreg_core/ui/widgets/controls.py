@@ -125,6 +125,24 @@ def setting(owner: Any, name: str, apply: Callable[..., object], **options: Any)
         bound(st.number_input, label, value=value, apply=changed, **options)
 
 
+def options_of(owner: Any, name: str, apply: Callable[..., object], **options: Any) -> None:
+    """A row of buttons for a declared field with a few choices or stops."""
+    declaration, value = declarations(owner)[name], options.pop("value", getattr(owner, name))
+    write = options.pop("write", notch_text)
+    choices: Mapping[Any, str] = declaration.choices or {
+        each: write(each) for each in notches(declaration.stops or (), value)
+    }
+    options = {
+        "options": list(choices),
+        "format_func": choices.get,
+        "required": True,
+        "width": "content",
+        **options,
+    }
+    key = f"{type(owner).__name__}.{name}"
+    bound(st.segmented_control, declaration.label, key, value, lambda new: apply(**{name: new}), **options)
+
+
 def notches(stops: Iterable[float], value: float | None) -> list[float]:
     """A value from a link or a sweep may lie between a slider's stops, so it gets a notch of its own."""
     return sorted({stop for stop in (*stops, value) if stop is not None})

@@ -7,6 +7,8 @@ import { Keeper, expectRestoring } from "./components/keeper.js";
 import { Player } from "./components/player.js";
 import { Rows } from "./components/rows.js";
 import { StillCharts } from "./components/still.js";
+import { Samples } from "./components/samples.js";
+import { Tuner } from "./components/tuner.js";
 import { Sweep } from "./components/sweep.js";
 import { watchForFiles } from "./platform/dropping.js";
 import { element } from "./platform/elements.js";
@@ -33,6 +35,8 @@ const COMPONENTS = {
   still: StillCharts,
   rows: Rows,
   sweep: Sweep,
+  tuner: Tuner,
+  samples: Samples,
   copy: CopyButton,
   download: Download,
   keeper: Keeper,

@@ -88,7 +88,7 @@ def show_canvas(points: Points) -> None:
     if watch is not None:
         run = watch.runs[0]
         picture = Picture(run.data, run.settings.intercept, transformed=False, reach=axes[0]["range"])
-        if (picture.across, run.model.basis.measured_target.name) == (points.x_name, points.y_name):
+        if picture.axes_names == (points.x_name, points.y_name):
             scene["series"] = picture.curves(run.model, "solid", "model")
             if not run.settings.is_quadratic:
                 scene["series"] += picture.curves(picture.exact, "dash", "least squares", "ink")

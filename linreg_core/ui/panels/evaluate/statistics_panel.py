@@ -14,10 +14,12 @@ from linreg_core.common.words import number_text, percent
 from linreg_core.experiment.experiment import View
 from linreg_core.experiment.selection import Selection
 from linreg_core.training.losses import LOSSES
+from linreg_core.ui.server import navigation
 from linreg_core.ui.state.results import current_frame
+from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.visitor import own
 from linreg_core.ui.state.workspace import workspace
-from linreg_core.ui.widgets.controls import bound, button, notches
+from linreg_core.ui.widgets.controls import button, options_of
 from linreg_core.ui.widgets.text import plain, show_table
 
 
@@ -122,10 +124,16 @@ def show_inference(evaluation: Evaluation) -> None:
             f"Your trained model {kind}, so these figures do not apply to it. They describe the exact "
             "least-squares fit only."
         )
+        if not settings.aims_at_least_squares and not navigation.is_bare():
+            button("Get its own intervals by the bootstrap", _open_bootstrap, icon=":material/arrow_forward:")
     if not inference.degrees_of_freedom:
         st.caption("There are as many terms as rows, so nothing is left to estimate the error from.")
         return
-    level = _ask_level()
+    view = workspace().experiment.view
+    options_of(
+        view, "confidence", workspace().change_view, write=percent, help=declarations(View)["confidence"].help
+    )
+    level = view.confidence
     table = inference.table(level)
     written = {
         "Estimate ± std. error": evaluation.results(),
@@ -153,20 +161,9 @@ def show_inference(evaluation: Evaluation) -> None:
     _show_whole_fit(evaluation)
 
 
-def _ask_level() -> float:
-    space, declared = workspace(), declarations(View)["confidence"]
-    level = space.experiment.view.confidence
-    options = {"options": notches(declared.stops or (), level), "format_func": percent, "help": declared.help}
-    bound(
-        st.segmented_control,
-        declared.label,
-        "confidence",
-        level,
-        lambda new: space.change_view(confidence=new),
-        required=True,
-        **options,
-    )
-    return level
+def _open_bootstrap() -> None:
+    workspace().change_study(samples="bootstrap")
+    screen().next_page = "resample"
 
 
 def _show_whole_fit(evaluation: Evaluation) -> None:

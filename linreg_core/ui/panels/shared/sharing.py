@@ -90,6 +90,7 @@ def _ask_about_data(experiment: Experiment) -> bool:
             "Anyone with the link can read the chosen columns, their names and the file's name."
             if include
             else "The link holds the settings and how the data was read, but none of its names or values."
+            + " Kept models stay out too." * bool(experiment.kept)
         )
         return include
     return False
@@ -111,4 +112,4 @@ def _offer_file(experiment: Experiment) -> None:
         icon=":material/save:",
         help="The settings and the data in one file, with nothing hidden. Open it on the Data page.",
     )
-    show_notes(omissions(experiment.selection))
+    show_notes(omissions(experiment))

@@ -17,6 +17,8 @@ export interface Payloads {
   still: StillPayload;
   rows: RowsPayload;
   sweep: SweepPayload;
+  tuner: TunerPayload;
+  samples: SamplesPayload;
   copy: CopyPayload;
   download: DownloadPayload;
   keeper: KeeperPayload;
@@ -42,6 +44,10 @@ export interface Events {
   };
   still: { aside: Click[] };
   rows: { aside: Click[] };
+  /** The position of a candidate. */
+  tuner: { take: number };
+  /** The position of a sample. */
+  samples: { pick: number };
   sweep: { take: { optimizer: string; rate: number } };
   copy: Record<never, never>;
   download: Record<never, never>;
@@ -394,6 +400,45 @@ export interface Strip {
   label: string;
   /** One for each rate. `strength` runs from 0 to 1. */
   cells: { status: "converged" | "unfinished" | "diverged"; strength: number; text: string }[];
+}
+
+// Choosing a degree or a penalty
+
+export interface TunerPayload {
+  kind: "tuner";
+  chooser: StillDescription;
+  detail: StillDescription | null;
+  candidates: Candidate[];
+  /** The candidate that is shown first. */
+  shown: number;
+}
+
+export interface Candidate {
+  /** Its place on the chooser. */
+  x: number;
+  y: number;
+  text: string;
+  /** Written over it, unless empty. */
+  mark: string;
+  /** What it adds to the detail. */
+  overlay: Series[];
+}
+
+// Many samples. A sample that could not be fitted has NaN for each of its numbers.
+
+export interface SamplesPayload {
+  kind: "samples";
+  /** Changes with the samples, which then gather afresh. */
+  id: string;
+  /** For each group's path, the heights by sample. */
+  lines: { chart: StillDescription; paths: { role: string; x: Vector; heights: Vector[] }[] } | null;
+  /** `bins` has each sample's. */
+  histogram: { chart: StillDescription; edges: Vector; bins: Vector };
+  intervals: { chart: StillDescription; ends: Vector[] } | null;
+  /** By sample: 1 if it stands out, for the reason `why`. */
+  standsOut: Vector;
+  why: string;
+  picked: number | null;
 }
 
 // The copy button

@@ -49,3 +49,7 @@ export function setPieces(node, pieces) {
   }
   pieces.forEach((piece, at) => setText(node.children[at], piece));
 }
+
+export function prefersLessMotion() {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}

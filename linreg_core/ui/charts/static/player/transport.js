@@ -1,6 +1,6 @@
 // Play, pause, step, restart, scrub and speed. A position counts frames, and lies between two while playing.
 import { catchUpSpeed, positionAt, secondsPlayed, timeAt } from "../math/timing.js";
-import { element, setChoices } from "../platform/elements.js";
+import { element, prefersLessMotion, setChoices } from "../platform/elements.js";
 
 const ICONS = {
   Restart: "M12 5V2L7 6l5 4V7a5.5 5.5 0 1 1-5.5 5.5h-2A7.5 7.5 0 1 0 12 5z",
@@ -29,10 +29,6 @@ function iconButton(name, onclick) {
   const button = element("button", { className: "lab-icon", onclick });
   setIcon(button, name);
   return button;
-}
-
-function prefersLessMotion() {
-  return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
 export class Transport {
