@@ -1,29 +1,26 @@
 import streamlit as st
 
+from linreg_core.analysis import account
 from linreg_core.analysis.evaluation import Evaluation, evaluate
 from linreg_core.common.errors import InputError
+from linreg_core.figures.diagnostics import bands, diagnostics
 from linreg_core.training.run import Run
 from linreg_core.ui.charts import still
 from linreg_core.ui.charts.scene import zoom_key
 from linreg_core.ui.panels.evaluate import predict_panel, statistics_panel
 from linreg_core.ui.panels.shared import obstacle, verdict
 from linreg_core.ui.panels.shared.aside import take_clicks
-from linreg_core.ui.server.capacity import Effort
-from linreg_core.ui.state.results import current_picture, shared
+from linreg_core.ui.state.results import current_picture, evaluation_effort, shared
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import mount
-from linreg_core.ui.widgets.text import show_equation
-
-BYTES_A_ROW, SECONDS_A_CELL = 100, 5e-8
+from linreg_core.ui.widgets.text import show_equation, show_passage
 
 
 def analyse(run: Run) -> tuple[Evaluation, bytes]:
     evaluation = evaluate(run)
-    diagnostics = still.packed(
-        *still.diagnostics(evaluation, zoom_key(workspace().experiment.selection, run.settings))
-    )
+    charts = still.packed(*diagnostics(evaluation, zoom_key(workspace().experiment.selection, run.settings)))
     evaluation.keep_only_summaries()
-    return evaluation, diagnostics
+    return evaluation, charts
 
 
 def show_bands(evaluation: Evaluation) -> None:
@@ -33,34 +30,30 @@ def show_bands(evaluation: Evaluation) -> None:
     picture, level = current_picture(), experiment.view.confidence
 
     def packed() -> bytes | None:
-        bands = still.bands(evaluation, picture, level)
+        described = bands(evaluation, picture, level)
         key = zoom_key(experiment.selection, experiment.view.transformed)
-        return still.packed(bands | {"key": key}) if bands else None
+        return still.packed(described | {"key": key}) if described else None
 
     if payload := shared("bands", (evaluation, picture, level), packed):
         mount("bands", payload, aside=take_clicks)
 
 
 def show_evaluation(run: Run) -> Evaluation:
-    effort = Effort(
-        "Evaluating",
-        BYTES_A_ROW * len(run.data.all_rows),
-        len(run.data.train) * run.problem.size * SECONDS_A_CELL,
-    )
-    evaluation, diagnostics = shared("evaluation", run, lambda: analyse(run), effort)
+    evaluation, charts = shared("evaluation", run, lambda: analyse(run), evaluation_effort(run))
     show_equation(run.model, style="large")
     scores, findings = st.columns(2, gap="large")
     with scores:
-        st.subheader("How good is the fit?", anchor=False)
+        st.subheader(account.SCORES, anchor=False)
         statistics_panel.show_metrics(evaluation)
         verdict.show_data_notes(run)
     with findings:
-        st.subheader("Anything to worry about?", anchor=False)
-        statistics_panel.show_findings(evaluation)
-    mount("diagnostics", diagnostics, aside=take_clicks)
-    st.subheader("What does the model say?", anchor=False)
-    statistics_panel.show_coefficients(evaluation)
-    st.subheader("How certain is the least-squares fit?", anchor=False)
+        st.subheader(account.WORRIES, anchor=False)
+        if not verdict.is_held_back("findings are"):
+            statistics_panel.show_findings(evaluation)
+    mount("diagnostics", charts, aside=take_clicks)
+    st.subheader(account.MEANING, anchor=False)
+    show_passage(account.meaning(evaluation))
+    st.subheader(account.CERTAINTY, anchor=False)
     statistics_panel.show_inference(evaluation)
     show_bands(evaluation)
     return evaluation

@@ -1,22 +1,39 @@
+from functools import partial
+
 import streamlit as st
 
-from linreg_core.experiment.history import Work
-from linreg_core.experiment.lessons import LESSONS
-from linreg_core.ui.server import navigation
+from linreg_core.experiment.lessons.attempt import COVER
+from linreg_core.ui.panels.lessons import collecting_panel, course_panel, ends_panel, writing_panel
+from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
+from linreg_core.ui.widgets.controls import bound
 
-st.caption("Each lesson opens a ready experiment. Your own data and settings stay one click away.")
-lessons = list(LESSONS.items())
-for first in range(0, len(lessons), 4):
-    for number, column in zip(range(first, len(lessons)), st.columns(4, border=True), strict=False):
-        key, lesson = lessons[number]
-        with column:
-            with st.container(height="stretch"):
-                st.markdown(f"**{number + 1}\\. {lesson.title}**")
-                st.markdown(lesson.question)
-                st.caption(f"Try: {lesson.try_this}")
-            with st.container(horizontal=True):
-                if st.button("Open", key=f"lesson.{key}", type="primary"):
-                    workspace().open(Work(lesson.experiment, key))
-                    st.switch_page(navigation.page(lesson.page))
-                st.popover("Explain", key=f"explain.{key}").markdown(lesson.explanation, width=420)
+VIEWS = {"course": "Take a lesson", "write": "Write one", "collect": "Collect hand-ins"}
+
+if (attempt := workspace().desk.attempt) and not attempt.step:
+    (ends_panel.show_cover if attempt.at == COVER else ends_panel.show_hand_in)(attempt)
+else:
+    view = screen().lessons_view
+    menu = {
+        "options": list(VIEWS),
+        "format_func": VIEWS.get,
+        "required": True,
+        "label_visibility": "collapsed",
+    }
+    bound(
+        st.segmented_control,
+        "Lessons",
+        "lessons_view",
+        view,
+        partial(setattr, screen(), "lessons_view"),
+        **menu,
+    )
+    if view == "course":
+        course_panel.show_course()
+        collecting_panel.show_uploader("Or open a lesson file")
+    elif view == "write":
+        writing_panel.show_draft()
+        collecting_panel.show_uploader("Edit a lesson file")
+    else:
+        collecting_panel.show_uploader("Hand-ins, or a zip of them")
+        collecting_panel.show_results()

@@ -18,6 +18,7 @@ from linreg_core.data.dataset import Preparation
 from linreg_core.data.generator import Recipe
 from linreg_core.data.reading.values.times import time_text
 from linreg_core.experiment.experiment import Experiment, Racer, View
+from linreg_core.experiment.lessons.collection import Collection
 from linreg_core.experiment.links import to_query
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, Sample
@@ -49,6 +50,8 @@ VISITS = [
     ("compare", Experiment()),
     ("compare", Experiment(race=(Racer(), Racer(loss="absolute")))),
     ("compare", Experiment(study=Study("models", "degree"))),
+    ("compare", Experiment(study=Study("models", "penalty"))),
+    ("export", Experiment()),
     ("resample", Experiment()),
     ("evaluate", Experiment()),
     ("data", Experiment()),
@@ -80,7 +83,7 @@ def in_javascript(function, cases):
     return json.loads(node("--input-type=module", "--eval", program, given=cases))
 
 
-def mounts_on(page, experiment, press=None, choose=None):
+def mounts_on(page, experiment, press=None, choose=None, hand_ins=()):
     """The data that a page gives each of its components, and the events that it listens for."""
     mounts, register = [], st.components.v2.component
 
@@ -99,6 +102,9 @@ def mounts_on(page, experiment, press=None, choose=None):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(st.components.v2, "component", register_and_record)
         app.run()
+        if hand_ins:
+            app.session_state.Workspace.collection = Collection().with_files(hand_ins)
+            app.session_state.Screen.lessons_view = "collect"
         if page != "train":
             mounts.clear()
             app.switch_page(str(PAGES / f"{page}.py")).run()
@@ -117,6 +123,9 @@ def mounts():
     return (
         shown
         + picked
+        + mounts_on(
+            "lessons", Experiment(), hand_ins=[("one.html", (TESTS / "stored/hand-in-v1.html").read_bytes())]
+        )
         + mounts_on("train", Experiment(), press="Share")
         + mounts_on("train", Experiment(), press="Download model")
     )

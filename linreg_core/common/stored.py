@@ -5,19 +5,23 @@ lack it: `declare(..., absent=...)` for a setting, or `added(...)` for anything 
 the format and never changes, whereas a default may.
 """
 
+import base64
 import dataclasses
 import json
 import re
-from collections.abc import Iterator
+import zlib
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
-from types import NoneType, UnionType
+from types import MappingProxyType, NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_FILE_BYTES
 
 T = TypeVar("T")
+Special = Mapping[Any, Callable[[Any], Any]]  # how to write, or read, dataclasses that have their own way
+_NONE: Special = MappingProxyType({})
 
 
 def added(absent: Any) -> Any:
@@ -40,11 +44,36 @@ def parse(content: bytes, format: str, version: int) -> dict[str, Any]:
     """The fields of the JSON object in `content`, if it is of this format and no later than `version`."""
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"It is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
-    document = json.loads(content)
+    return opened(json.loads(content), format, version)
+
+
+def opened(document: Any, format: str, version: int) -> dict[str, Any]:
     if not isinstance(document, dict) or document.pop("format", None) != format:
         raise InputError(f"It is not a {format}.")
     require_version(document.pop("version"), version)
     return document
+
+
+def compressed(content: bytes, dictionary: bytes = b"", level: int = 6) -> str:
+    """As text that is safe in an address. `dictionary` is text that the compressor may refer to."""
+    packer = zlib.compressobj(level, zdict=dictionary)
+    return _as_text(packer.compress(content) + packer.flush())
+
+
+def decompressed(text: str, most_bytes: int, dictionary: bytes = b"") -> bytes:
+    """Call this while `reading`. zlib's checksum catches any edit."""
+    packed, unpacker = base64.urlsafe_b64decode(text + "=="), zlib.decompressobj(zdict=dictionary)
+    expect(_as_text(packed) == text.rstrip("=").replace("+", "-").replace("/", "_"))
+    try:
+        content = unpacker.decompress(packed, most_bytes + 1)
+    except zlib.error as error:
+        raise ValueError from error
+    expect(unpacker.eof and not unpacker.unused_data)
+    return content
+
+
+def _as_text(packed: bytes) -> str:
+    return base64.urlsafe_b64encode(packed).decode().rstrip("=")
 
 
 def is_ours(content: bytes) -> bool:
@@ -66,25 +95,27 @@ def expect(condition: object) -> None:
         raise ValueError("unexpected content")
 
 
-def fields_of(instance: Any, **given: Any) -> dict[str, Any]:
+def fields_of(instance: Any, special: Special = _NONE, /, **given: Any) -> dict[str, Any]:
     """A dataclass as plain JSON values. `given` holds any fields that the caller has written itself.
 
     An added field is left out while it has its absent value, so earlier releases can still open the result.
     """
     return {
-        field.name: given[field.name] if field.name in given else _written(getattr(instance, field.name))
+        field.name: given[field.name]
+        if field.name in given
+        else _written(getattr(instance, field.name), special)
         for field in dataclasses.fields(instance)
         if "absent" not in field.metadata or getattr(instance, field.name) != field.metadata["absent"]
     }
 
 
-def _written(value: Any) -> Any:
+def _written(value: Any, special: Special) -> Any:
     if dataclasses.is_dataclass(value):
-        return fields_of(value)
-    return [_written(each) for each in value] if isinstance(value, tuple) else value
+        return special[type(value)](value) if type(value) in special else fields_of(value, special)
+    return [_written(each, special) for each in value] if isinstance(value, tuple) else value
 
 
-def build(kind: type[T], stored: dict[str, Any], **given: Any) -> T:
+def build(kind: type[T], stored: dict[str, Any], special: Special = _NONE, /, **given: Any) -> T:
     """The inverse of `fields_of`. `given` holds any fields that the caller has read itself."""
     fields, values = _fields(kind), dict(given)  # type: ignore[arg-type]
     if unknown := stored.keys() - fields.keys():
@@ -95,7 +126,7 @@ def build(kind: type[T], stored: dict[str, Any], **given: Any) -> T:
     for name, (field, hint) in fields.items():
         if name in stored:
             # A declared setting is checked by its own dataclass, which gives a better message.
-            values[name] = _read(Any if "declaration" in field.metadata else hint, stored[name])
+            values[name] = _read(Any if "declaration" in field.metadata else hint, stored[name], special)
         elif name not in given:
             values[name] = field.metadata["absent"]
     return kind(**values)
@@ -107,19 +138,19 @@ def _fields(kind: Any) -> dict[str, tuple[dataclasses.Field[Any], Any]]:
     return {field.name: (field, hints[field.name]) for field in dataclasses.fields(kind)}
 
 
-def _read(hint: Any, value: Any) -> Any:
+def _read(hint: Any, value: Any, special: Special) -> Any:
     if isinstance(hint, UnionType) and NoneType in get_args(hint):
-        return None if value is None else _read(get_args(hint)[0], value)
+        return None if value is None else _read(get_args(hint)[0], value, special)
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
-        return build(hint, value)
+        return special[hint](value) if hint in special else build(hint, value, special)
     if get_origin(hint) is tuple:
         expect(isinstance(value, list))
-        return tuple(_read(get_args(hint)[0], each) for each in value)
+        return tuple(_read(get_args(hint)[0], each, special) for each in value)
     if get_origin(hint) is dict:
         expect(isinstance(value, dict))
     if hint in (str, bool, int, float):
         expect(type(value) is hint or (hint, type(value)) == (float, int))
-    return tuple(_read(Any, each) for each in value) if isinstance(value, list) else value
+    return tuple(_read(Any, each, special) for each in value) if isinstance(value, list) else value
 
 
 def public_part(instance: T) -> T:

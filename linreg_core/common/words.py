@@ -40,6 +40,15 @@ def number_text(value: float, digits: int = 4) -> str:
     return "−" + text[1:] if rounded < 0 else text
 
 
+def figure_text(value: float, digits: int = 4) -> str:
+    """For a table, where a figure may be undefined."""
+    return number_text(value, digits) if math.isfinite(value) else "–"
+
+
+def p_text(p_value: float) -> str:
+    return "< 0.0001" if p_value < 1e-4 else figure_text(p_value, 2)
+
+
 def percent(share: float) -> str:
     return f"{100 * share:.6g}%"
 

@@ -56,6 +56,14 @@ SAMPLES = {
         "CO₂ (ppm)",
         ("date",),
     ),
+    "planets": SampleInfo(
+        "The planets",
+        "Distance from the Sun in millions of km, and the orbit's period in days: a curve that logs "
+        "straighten.",
+        "NASA's Planetary Fact Sheet, by David R. Williams. Public domain.",
+        "period",
+        ("distance",),
+    ),
     "engel": SampleInfo(
         "Income and food spending",
         "235 Belgian households in 1857: the richer spend more on food, and differ more in how much.",

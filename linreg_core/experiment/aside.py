@@ -72,6 +72,10 @@ class Aside:
             is_aside |= ~each.keeps(frame)
         return frame.index[is_aside & ~frame.index.isin(self.restored)]
 
+    def filter_note(self, frame: pd.DataFrame) -> str:
+        filters = [each.describe(frame) for each in self.filters]
+        return f"The filter keeps rows where {joined(filters)}." * bool(filters)
+
     def with_row(self, number: int, is_aside: bool, frame: pd.DataFrame) -> "Aside":
         rows, restored = set(self.rows) - {number}, set(self.restored) - {number}
         is_filtered = len(Aside(filters=self.filters).labels(frame[frame.index == number])) > 0

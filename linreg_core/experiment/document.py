@@ -1,7 +1,7 @@
 """An experiment as versioned JSON. Files and links hold this same document."""
 
 import json
-from dataclasses import replace
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
-from linreg_core.common.stored import build, expect, fields_of, parse, reading
+from linreg_core.common.stored import build, expect, fields_of, opened, parse, reading
 from linreg_core.common.words import count, joined
 from linreg_core.data.column import as_numbers, kind_of
 from linreg_core.data.generator import Recipe
@@ -43,8 +43,16 @@ def to_json(experiment: Experiment, unused_columns: bool) -> bytes:
 
 
 def from_json(content: bytes) -> Experiment:
-    document = parse(content, FORMAT, VERSION)
-    source = _read_source(document.pop("source"))
+    return _built(parse(content, FORMAT, VERSION), read_source)
+
+
+def from_document(document: Any, find_source: Callable[[Any], Source] | None = None) -> Experiment:
+    """Of an experiment inside another document, which may keep its source elsewhere."""
+    return _built(opened(document, FORMAT, VERSION), find_source or read_source)
+
+
+def _built(document: dict[str, Any], find_source: Callable[[Any], Source]) -> Experiment:
+    source = find_source(document.pop("source"))
     chosen = {name: document.pop(name) for name in document.keys() & Selection.__dataclass_fields__}
     selection = build(Selection, chosen, source=source)
     expect(len(selection.features) <= MAX_COLUMNS)
@@ -54,7 +62,7 @@ def from_json(content: bytes) -> Experiment:
 def save_experiment(experiment: Experiment) -> bytes:
     check_savable(experiment)
     # Hiding controls is for those who get a link. It would lock a file's own author out.
-    content = to_json(replace(experiment, view=replace(experiment.view, hidden=())), unused_columns=True)
+    content = to_json(experiment.hiding(()), unused_columns=True)
     if len(content) > MAX_FILE_BYTES:
         raise InputError(f"The experiment file would pass the limit of {MAX_FILE_BYTES // 2**20} MB.")
     return content
@@ -136,7 +144,7 @@ def _read_column(stored: dict[str, Any]) -> pd.Series:
     return pd.Series(as_times(column.to_numpy())) if stored["type"] == "time" else column
 
 
-def _read_source(fields: dict[str, Any]) -> Source:
+def read_source(fields: dict[str, Any]) -> Source:
     kind = fields.pop("kind")
     if kind != "table":
         source: Source = build(_KINDS[kind], fields)

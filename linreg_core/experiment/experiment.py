@@ -1,5 +1,6 @@
 """The experiment itself."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from linreg_core.data.generator import Recipe
 from linreg_core.experiment.selection import Names, Selection
 from linreg_core.experiment.sources import Points, Source, Upload
 from linreg_core.experiment.studies import MOST_KEPT, KeptModel, Study
+from linreg_core.training.run import Run
 from linreg_core.training.settings import Settings
 
 HIDEABLE = {
@@ -91,6 +93,10 @@ class View:
     def __post_init__(self) -> None:
         validate(self)
 
+    def in_use(self, run: Run) -> Run:
+        """A finished run or, if that is chosen, the run as it stood at its best held-out epoch."""
+        return run.stopped_early() if self.early_stop and run.data.test is not None else run
+
 
 # On a round bowl most optimizers take the same straight road, so this race is run in a ravine.
 OPENING_RACE = tuple(
@@ -122,6 +128,9 @@ class Experiment:
 
     def with_settings(self, **changes: Any) -> "Experiment":
         return replace(self, settings=replace(self.settings, **changes))
+
+    def hiding(self, controls: Iterable[str]) -> "Experiment":
+        return replace(self, view=replace(self.view, hidden=tuple(controls)))
 
     def with_selection(self, new: Selection) -> "Experiment":
         """A start set by hand belongs to the data and terms that it was set on."""

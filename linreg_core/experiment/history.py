@@ -5,7 +5,6 @@ from typing import Any
 
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment
-from linreg_core.experiment.lessons import LESSONS
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, Sample, Source, Upload, title_of
 
@@ -18,12 +17,14 @@ class Work:
     """One data set with its reading, columns and settings."""
 
     experiment: Experiment = field(default_factory=Experiment)
-    lesson: str = ""  # the key of the lesson that it belongs to
+    lesson: str = ""  # the title of the lesson or hand-in that it came from
     is_touched: bool = False  # it has been changed since it was opened
     caution: str = ""  # how it may differ from what a link's author had
     unread: "KeptFile | None" = None  # its upload as the tab kept it, while its source is `Absent`
     linked_source: Source | None = None  # private data that came in the link itself
     awaited: "Work | None" = None  # the link whose file this one was offered as, and was not
+    lent: Source | None = None  # data that came with a lesson or hand-in, and can be had from there again
+    notes: str = ""  # for the report
     undo: list[Selection] = field(default_factory=list)  # earlier states of its drawn points
 
     def accept(self) -> None:
@@ -45,12 +46,14 @@ class Work:
     @property
     def title(self) -> str:
         if self.lesson and not self.holds_own_data:
-            return f"Lesson: {LESSONS[self.lesson].title}"
+            return f"Lesson: {self.lesson}"
         return self.unread.title if self.unread else title_of(self.source)
 
     @property
     def holds_own_data(self) -> bool:
         """Whether its data could not be had again from a menu."""
+        if self.source is self.lent:
+            return False
         return (
             bool(self.source.x)
             if isinstance(self.source, Points)
@@ -60,7 +63,7 @@ class Work:
     @property
     def is_own(self) -> bool:
         """Whether it holds anything that the visitor brought or changed."""
-        return self.is_touched or self.holds_own_data
+        return self.is_touched or self.holds_own_data or bool(self.notes)
 
 
 @dataclass(frozen=True)

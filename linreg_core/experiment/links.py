@@ -1,13 +1,11 @@
 """An experiment as a query string: `v` is the format version, `e` the compressed document."""
 
-import base64
-import zlib
 from collections.abc import Mapping
 from dataclasses import replace
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_LINK_CHARACTERS
-from linreg_core.common.stored import expect, public_part, reading, require_version
+from linreg_core.common.stored import compressed, decompressed, public_part, reading, require_version
 from linreg_core.experiment.document import VERSION, from_json, to_json
 from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.outline import in_outline
@@ -19,7 +17,7 @@ _MAX_CELLS = 20_000
 
 # Text that the compressor may refer to, which makes links short enough for a coarse QR code.
 # It is part of the format, not a list of defaults: never edit it.
-_DICTIONARY = (
+DICTIONARY = (
     b'"kind":"table","name":"","pasted":false,"row_steps":[2,1,1,1],"columns":[{"name":"","type":"number",'
     b'"values":[{"kind":"absent","columns":[],"width":0,"too_large":false}{"kind":"points","x":[],"y":[],'
     b'"x_name":"x","y_name":"y","x_is_date":false,"private":false}{"kind":"sample","name":"standardize"zeros'
@@ -43,7 +41,7 @@ def to_query(experiment: Experiment, include_private: bool = False) -> dict[str,
     """Private data goes in only when asked for. Data that stays out, or does not fit, is marked absent."""
     source = experiment.selection.source
     is_wanted = not isinstance(source, Absent) and (include_private or not is_private(source))
-    query = (_whole(experiment) if is_wanted else None) or _whole(_without_data(experiment))
+    query = (_whole(experiment) if is_wanted else None) or _whole(without_data(experiment))
     if query is None:
         raise InputError("These settings are too long for a link. Save an experiment file instead.")
     return query
@@ -59,17 +57,19 @@ def from_query(query: Mapping[str, str]) -> Experiment | None:
         return None
     with reading("link"):
         require_version(int(query["v"]), VERSION)
-        if len(query["e"]) > MAX_LINK_CHARACTERS:
-            raise InputError(f"It is longer than the limit of {MAX_LINK_CHARACTERS:,} characters.")
-        packed = base64.urlsafe_b64decode(query["e"] + "==")
-        expect(_as_text(packed) == query["e"])
-        unpacker = zlib.decompressobj(zdict=_DICTIONARY)
-        try:
-            content = unpacker.decompress(packed, _MAX_DOCUMENT_BYTES)
-        except zlib.error as error:  # zlib's checksum catches any edit
-            raise ValueError from error
-        expect(unpacker.eof and not unpacker.unused_data)
-        return from_json(content)
+        return from_json(link_content(query["e"], DICTIONARY))
+
+
+def link_text(content: bytes, dictionary: bytes) -> str:
+    """Empty if it does not fit."""
+    text = compressed(content, dictionary, 9) if len(content) < _MAX_DOCUMENT_BYTES else ""
+    return text * (len(text) <= MAX_LINK_CHARACTERS)
+
+
+def link_content(text: str, dictionary: bytes) -> bytes:
+    if len(text) > MAX_LINK_CHARACTERS:
+        raise InputError(f"It is longer than the limit of {MAX_LINK_CHARACTERS:,} characters.")
+    return decompressed(text, _MAX_DOCUMENT_BYTES, dictionary)
 
 
 def _whole(experiment: Experiment) -> dict[str, str] | None:
@@ -78,18 +78,11 @@ def _whole(experiment: Experiment) -> dict[str, str] | None:
         frame = selection.source.table.frame
         if len(frame) * len(experiment.columns(frame.columns)) > _MAX_CELLS:
             return None
-    content = to_json(experiment, unused_columns=False)
-    packer = zlib.compressobj(9, zdict=_DICTIONARY)
-    text = _as_text(packer.compress(content) + packer.flush())
-    fits = len(text) <= MAX_LINK_CHARACTERS and len(content) < _MAX_DOCUMENT_BYTES
-    return {"v": str(VERSION), "e": text} if fits else None
+    text = link_text(to_json(experiment, unused_columns=False), DICTIONARY)
+    return {"v": str(VERSION), "e": text} if text else None
 
 
-def _as_text(packed: bytes) -> str:
-    return base64.urlsafe_b64encode(packed).decode().rstrip("=")
-
-
-def _without_data(experiment: Experiment) -> Experiment:
+def without_data(experiment: Experiment) -> Experiment:
     selection = experiment.selection
     match selection.source:
         case Upload():

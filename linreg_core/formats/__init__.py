@@ -16,6 +16,7 @@ from linreg_core.formats import (
     json_model,
     keras_file,
     onnx_file,
+    report,
     saved_model,
     script,
     tensorboard_log,
@@ -43,6 +44,15 @@ class Format:
 
 
 FORMATS = {
+    "report": Format(
+        "Report",
+        "report.html",
+        "The data, settings, charts and statistics as one page that opens offline and prints.",
+        report.write,
+        "",
+        needs_run=True,
+        keeps_diverged=True,
+    ),
     "keras": Format(
         "Keras",
         "model.keras",
@@ -181,7 +191,7 @@ def export(subject: Model | Run, format: str) -> bytes:
     """The contents of a file that holds a model, or the record of its training.
 
     Args:
-        subject: A run, or a model. "script", "tensorboard" and "history" need the run.
+        subject: A run, or a model. "report", "script", "tensorboard" and "history" need the run.
         format: A key of `FORMATS`, such as "keras", "onnx", "json" or "formula".
 
     Raises:

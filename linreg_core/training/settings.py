@@ -208,6 +208,17 @@ class Settings:
         rho = OPTIMIZERS[self.optimizer].default_rho if self.rho is None else self.rho
         return {"momentum": self.momentum, "beta_1": self.beta_1, "beta_2": self.beta_2, "rho": rho}
 
+    @staticmethod
+    def optional() -> set[str]:
+        """The settings that only some optimizers, losses or schedules read."""
+        uses = [*(each.uses for each in OPTIMIZERS.values()), *(each.uses for each in LOSSES.values())]
+        return {"final_share", *(name for names in uses for name in names)}
+
+    @property
+    def in_use(self) -> list[str]:
+        """Those of the optional settings that apply."""
+        return [*OPTIMIZERS[self.optimizer].uses, *LOSSES[self.loss].uses, *["final_share"] * self.decays]
+
     def knobs(self, is_penalised: np.ndarray) -> Knobs:
         """What the update rules read, for weights of which `is_penalised` marks those that pay a penalty."""
         extras = {name: np.float64(value) for name, value in self.extras.items()}

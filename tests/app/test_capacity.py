@@ -14,8 +14,8 @@ from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment, Racer
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Sample
+from linreg_core.figures.marks import thin
 from linreg_core.training.optimizers import OPTIMIZERS
-from linreg_core.ui.charts.marks import thin
 from linreg_core.ui.panels.compare import sweep_panel
 from linreg_core.ui.server import jobs
 from linreg_core.ui.server.capacity import BUDGET, LONG_QUEUE, Budget, Effort, Queue, Result
@@ -178,7 +178,7 @@ cli.main(["run", "app.py", "--server.headless=true", "--server.disconnectedSessi
             visitor.page = "data"
             await visitor.rerun()
             await visitor.upload("mine.csv", lr.generate().to_csv(index=False).encode())
-            for visitor.page in ("evaluate", "export", ""):
+            for visitor.page in ("evaluate", "", "export"):
                 await visitor.rerun()
             assert any("mine" in text for text in visitor.texts) and not visitor.errors
 

@@ -245,15 +245,16 @@ def test_timestamps_download_in_a_format_that_keeps_their_digits(visit):
 def test_a_diverged_run_offers_its_history_and_log(visit):
     page = visit(link(Experiment(settings=lr.Settings(learning_rate=1.5, epochs=10)), "/export"))
     formats = page.get_by_test_id("stRadio")
-    expect(formats.get_by_role("radio")).to_have_count(2)
+    expect(formats.get_by_role("radio")).to_have_count(1)
+    assert b"Diverged" in download(page, "Download report")
+    page.get_by_text("Computation graph and TensorBoard log").click()
     assert zipfile.is_zipfile(io.BytesIO(download(page, "Download TensorBoard log")))
-    formats.get_by_text("Training history").click()
     assert pd.read_csv(io.BytesIO(download(page, "Download Training history"))).loss.is_monotonic_increasing
 
 
 def test_every_format_downloads(visit):
     page = visit("/export")
-    for each in FORMATS.values():
+    for each in (each for name, each in FORMATS.items() if name not in ("report", "tensorboard")):
         page.get_by_test_id("stRadio").get_by_text(each.label, exact=True).click()
         assert len(download(page, f"Download {each.label}")) > 20
         expect(page.locator("pre code")).not_to_be_empty()

@@ -37,10 +37,11 @@ def reload(page):
     page.reload()
 
 
-def open_lesson(page, number):
+def open_lesson(page, key):
     go(page, "Lessons")
-    page.get_by_role("button", name="Open").nth(number - 1).click()
-    expect(page.get_by_role("button", name="Share")).to_be_visible()
+    page.locator(f".st-key-lesson-{key}").get_by_role("button", name="Open").click()
+    expect(page.get_by_role("button", name="Next")).to_be_visible()
+    expect(page.locator(".lab-plot").first).to_be_visible()
 
 
 def test_later_files_a_bad_one_and_a_reload_leave_each_file_one_click_away(visit):
@@ -66,7 +67,7 @@ def test_a_drawing_a_lesson_and_the_way_back_outlast_a_reload(visit):
     expect(page.get_by_text("342 drawn points")).to_be_visible()
     recent(page, "3 drawn points").click()
     expect(player(page)).to_contain_text("y = 2·x + 1")
-    open_lesson(page, 7)
+    open_lesson(page, "overfitting")
     reload(page)
     expect(page.get_by_text("ten powers of x")).to_be_visible()
     retrain(page, page.get_by_role("button", name="Back to my work").click)
@@ -76,11 +77,11 @@ def test_a_drawing_a_lesson_and_the_way_back_outlast_a_reload(visit):
 def test_lessons_leave_their_settings_behind(visit):
     page = visit(link(Experiment(settings=lr.Settings("adam")), "/data"))
     add(page, "payroll.csv", PAYROLL)
-    open_lesson(page, 4)
+    open_lesson(page, "why-scale")
     go(page, "Data")
     source(page, "My file")
     expect(page.get_by_text("4 rows, 2 columns")).to_be_visible()
-    open_lesson(page, 7)
+    open_lesson(page, "overfitting")
     go(page, "Data")
     add(page, "mine.csv", b"x,y\n1,2\n3,5\n4,9\n")
     now = opened(page.url)
@@ -173,7 +174,7 @@ def test_a_link_fits_the_same_sheet_and_says_when_the_file_or_the_start_differs(
     author.get_by_role("combobox", name="Sheet").click()
     author.get_by_role("option", name="South").click()
     assert train(author) == "y = 5·x + 1"
-    expect(author.get_by_text("regions.xlsx, sheet South")).to_be_visible()
+    expect(author.get_by_role("link", name="regions.xlsx, sheet South")).to_be_visible()
     retrain(author, author.get_by_role("button", name="Fit by hand").click)
 
     student = visit(share(author).inner_text())

@@ -130,7 +130,7 @@ def test_quick_clicks_on_rows_all_count_and_a_filter_adds_to_them(visit):
     expect(page.get_by_role("alert")).to_contain_text("leaves fewer than 2")
     page.get_by_label("Keep from").fill("200")
     page.get_by_role("button", name="Train on this data").click()
-    expect(page.get_by_role("button", name="Share")).to_be_visible()
+    expect(page.get_by_role("slider", name="Epochs")).to_be_visible()
     expect(page.get_by_text("keeps rows where flipper_length_mm is at least 200")).to_be_visible()
     page.get_by_role("button", name="Bring all back").click()
     expect(page.locator(".lab-equation")).to_have_text("body_mass_g = 49.686·flipper_length_mm − 5781")

@@ -12,6 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 import linreg_core as lr
+from linreg_core.analysis.comparison import distinct
 from linreg_core.common.declared import declarations
 from linreg_core.common.words import number_text
 from linreg_core.experiment.links import from_query
@@ -24,7 +25,7 @@ from tests.support.browser import download, final_equation, go, share
 SETTINGS = {each.label: name for name, each in declarations(lr.Settings).items()}
 PREPARATION = {"Held-out share": "test_share"}
 DATA = {"selection", "start", "by_hand"}  # a start set by hand goes with its data
-ANYTHING = {*SETTINGS.values(), *DATA, "race", "view"}
+ANYTHING = {*SETTINGS.values(), *DATA, "race", "view", "study"}
 
 
 def experiment_in(url):
@@ -59,6 +60,10 @@ class Walk:
     @property
     def place(self):
         return urlsplit(self.page.url).path.strip("/") or "train"
+
+    @property
+    def is_racing(self):
+        return self.place == "compare" and experiment_in(self.page.url).study.compared == "optimizers"
 
     def button(self, name):
         return self.page.get_by_role("button", name=name)
@@ -121,7 +126,7 @@ class Walk:
             return {"start"}
         if (toggle := self.button(re.compile("Fit by hand|Let the optimizer"))).count():
             toggle.click()
-        return {"start", "by_hand"}
+        return {"start", "by_hand", "view"}
 
     def line_up(self):
         self.button(self.choose.choice(["Optimizers", "Rates", "Batch sizes", "Scalings"])).click()
@@ -130,7 +135,7 @@ class Walk:
     def use_run(self):
         self.any_of(self.button("Use this run")).click()
         self.page.get_by_role("slider", name="Learning rate").wait_for()
-        return {"optimizer", "learning_rate", "batch_size", "scaling", "start", "by_hand"}
+        return {"optimizer", "learning_rate", "batch_size", "scaling", "loss", "start", "by_hand"}
 
     def source(self):
         if self.page.get_by_role("combobox", name="Sample").count() and self.choose.random() < 0.6:
@@ -140,7 +145,10 @@ class Walk:
 
     def lesson(self):
         self.any_of(self.button("Open")).click()
-        self.button("Share").wait_for()
+        self.button("Next").wait_for()
+        self.settle()
+        if self.page.get_by_text("held back").count():
+            self.page.locator(".st-key-lesson [data-testid=stRadio] label").last.click()
         return ANYTHING
 
     def back(self):
@@ -159,7 +167,7 @@ class Walk:
         shared = [self.slide, self.slide, self.more_settings, self.share]
         own = {
             "train": [*shared, self.pick, self.good_rate, self.by_hand, self.by_hand],
-            "compare": [*shared, self.line_up, self.use_run],
+            "compare": [*shared, self.line_up, self.use_run] * self.is_racing,
             "data": [self.source] * 4,
             "lessons": [self.lesson] * 4,
         }.get(self.place, [])
@@ -186,7 +194,7 @@ class Walk:
                 assert (None if text in ("All rows", "Usual") else float(text.replace(",", ""))) == values[
                     label
                 ], label
-        assert self.place not in ("train", "compare") or "Epochs" in dict(sliders)
+        assert not (self.place == "train" or self.is_racing) or "Epochs" in dict(sliders)
         if self.place == "train":
             shown = self.page.get_by_role("combobox", name="Optimizer").input_value()
             assert shown.lower().endswith(OPTIMIZERS[experiment.settings.optimizer].label.lower())
@@ -198,7 +206,7 @@ class Walk:
         has_model = run.outcome.status != "diverged"
         text = main.inner_text().replace("\u2060", "")
         if self.place == "train":
-            assert run.outcome.message in text
+            assert ("set by hand" if experiment.hides_answer else run.outcome.message) in text
             assert final_equation(self.page) == run.model.equation()
             assert self.button("Download model").count() == has_model
             if has_model and usual_format(run.model) == "keras":
@@ -206,12 +214,14 @@ class Walk:
                 inputs = np.column_stack(run.model.basis.inputs(data.train.values))
                 predicted = keras.saving.load_model(path)(inputs).numpy().ravel()
                 np.testing.assert_allclose(predicted, run.model.predict_values(data.train.values), 1e-7, 1e-9)
-        elif self.place == "compare":
-            shown = self.page.locator(".lab-row:not(.lab-head) > :nth-child(3)").all_inner_texts()
-            runs = lr.race(data, experiment.racers)
-            assert shown == [
-                "–" if r.outcome.status == "diverged" else number_text(r.loss[-1], 5) for r in runs
-            ]
+        elif self.is_racing:
+            shown = self.page.locator(".lab-row").all_inner_texts()
+            runs = lr.race(data, distinct(data, experiment.racers))
+            assert len(shown) == len(runs)
+            for row, each in zip(shown, runs, strict=True):
+                arrival, status = each.outcome.converged_at, each.outcome.status
+                figure = f"epoch {arrival:,}" if arrival is not None else number_text(each.loss[-1], 5)
+                assert status.capitalize() in row and (status == "diverged" or row.endswith(figure))
         elif self.place in ("evaluate", "export") and has_model:
             assert (
                 lr.evaluate(run).summary if self.place == "evaluate" else run.model.equation()[:300]

@@ -16,7 +16,7 @@ from linreg_core.data.samples import SAMPLES
 from linreg_core.experiment import links
 from linreg_core.experiment.document import omissions, open_experiment, save_experiment
 from linreg_core.experiment.experiment import Experiment, Racer, View
-from linreg_core.experiment.lessons import LESSONS
+from linreg_core.experiment.lessons.course import LESSONS
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Absent, Points, Upload, as_points, numbered_frame
 
@@ -47,7 +47,7 @@ def with_upload(content=SECRET):
 
 def inside(query):
     return (
-        zlib.decompressobj(zdict=links._DICTIONARY)
+        zlib.decompressobj(zdict=links.DICTIONARY)
         .decompress(base64.urlsafe_b64decode(query["e"] + "=="))
         .decode()
     )
@@ -58,7 +58,7 @@ def inside(query):
     [
         ELABORATE,
         Experiment(Selection.of(Points((1.5, 2, 9), (3, 4, 0.1))), lr.Settings(start=([1.0], 2.0, [5.0]))),
-        *(lesson.experiment for lesson in LESSONS.values()),
+        *(lesson.steps[0].experiment for lesson in LESSONS.values()),
     ],
 )
 def test_links_and_files_reproduce_the_experiment(experiment):

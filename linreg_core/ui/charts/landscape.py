@@ -4,9 +4,9 @@ import numpy as np
 
 from linreg_core.common.arrays import Array
 from linreg_core.experiment.experiment import View
+from linreg_core.figures.marks import Chart, padded, shortened
 from linreg_core.model.equation import Equation
 from linreg_core.training.problem import Problem
-from linreg_core.ui.charts.marks import Chart, padded, shortened
 
 _LEVELS = np.linspace(1.4, 0.04, 12) ** 2 * np.geomspace(2, 0.15, 12)  # of the highest corner in view
 

@@ -8,12 +8,12 @@ import numpy as np
 from linreg_core.common.arrays import Array
 from linreg_core.common.declared import declarations
 from linreg_core.experiment.experiment import View
+from linreg_core.figures.loss_curves import Measure, have_one_loss
+from linreg_core.figures.marks import Chart, padded, shortened
 from linreg_core.model.equation import Equation
 from linreg_core.training.run import Run
 from linreg_core.training.timeline import Timeline, timeline_of
 from linreg_core.ui.charts.landscape import Landscape
-from linreg_core.ui.charts.loss_curves import Measure, have_one_loss
-from linreg_core.ui.charts.marks import Chart, padded, shortened
 from linreg_core.ui.charts.steps import MOST_WEIGHTS, steps_of
 
 _MAX_NUMBERS = 90_000  # a history larger than this is sent with some epochs left out

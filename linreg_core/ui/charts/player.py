@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from linreg_core.figures.finished import least_squares_name
+from linreg_core.figures.loss_curves import have_one_loss
+from linreg_core.figures.marks import Chart
 from linreg_core.model.model import line_through
 from linreg_core.training.run import Run
 from linreg_core.ui.charts import playback, previews
 from linreg_core.ui.charts.landscape import Landscape
-from linreg_core.ui.charts.loss_curves import have_one_loss
-from linreg_core.ui.charts.marks import Chart
-from linreg_core.ui.charts.scene import least_squares_name, scene_of
+from linreg_core.ui.charts.scene import scene_of
 from linreg_core.ui.panels.shared.aside import take_clicks
 from linreg_core.ui.server.delivery import Offer
 from linreg_core.ui.server.jobs import Watch
@@ -28,7 +29,7 @@ def _current_scene() -> Chart:
 def show_run(watch: Watch) -> None:
     view, scene = workspace().experiment.view, _current_scene()
     is_live, focus = not watch.is_over, screen().focus if view.this_step else None
-    whole, explains = watch.runs[0], not workspace().work.is_touched
+    whole, explains, holds_back = watch.runs[0], not workspace().work.is_touched, workspace().holds_back
     shown = whole if is_live else run_in_use(watch)
 
     def packed() -> tuple[bytes, dict[str, Offer]]:
@@ -38,11 +39,12 @@ def show_run(watch: Watch) -> None:
             "id": watch.job.id + "-early" * (shown is not whole),
             "live": is_live,
             "explains": explains,
+            "holdsBack": holds_back,
             "previews": {name: offer.address for name, offer in offers.items()},
         }
         return pack(playback.single(whole, shown, scene, view, focus) | own), offers
 
-    payload, _ = shared("playback", (whole, is_live, view, focus, explains), packed)
+    payload, _ = shared("playback", (whole, is_live, view, focus, explains, holds_back), packed)
     handlers: dict[str, Callable[[Any], None]] = {
         "start": _start_at_click,
         "line": _fit_by_hand,
@@ -57,17 +59,18 @@ def show_race(watch: Watch, label: Callable[[list[Run]], list[str]]) -> None:
     data_key = first.data.derived(("race key", first.settings.intercept), lambda: watch.job.id)
     scene = None if have_one_loss(watch.runs) else _current_scene()
 
-    is_live, runs = not watch.is_over, watch.runs
+    is_live, runs, holds_back = not watch.is_over, watch.runs, workspace().holds_back
 
     def packed() -> bytes:
         return pack(
-            playback.race(runs, label(runs), scene, view, data_key) | {"id": watch.job.id, "live": is_live}
+            playback.race(runs, label(runs), scene, view, data_key)
+            | {"id": watch.job.id, "live": is_live, "holdsBack": holds_back}
         )
 
     def start(point: list[float]) -> None:
         _start_at_click(point, current_race())
 
-    payload = shared("race playback", (*runs, is_live, view), packed)
+    payload = shared("race playback", (*runs, is_live, view, holds_back), packed)
     mount("race", payload, view=_change_view, start=start, aside=take_clicks)
 
 

@@ -9,13 +9,13 @@ from linreg_core.analysis.comparison import SIDE_BY_SIDE, histories
 from linreg_core.common.arrays import Array
 from linreg_core.common.declared import declarations
 from linreg_core.experiment.experiment import View
+from linreg_core.figures.loss_curves import Measure
+from linreg_core.figures.marks import Chart
 from linreg_core.training.compiled.cost import seconds_needed
 from linreg_core.training.problem import Problem
 from linreg_core.training.run import Run, train
 from linreg_core.training.settings import Settings
 from linreg_core.ui.charts.landscape import Landscape
-from linreg_core.ui.charts.loss_curves import Measure
-from linreg_core.ui.charts.marks import Chart
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.server.delivery import Offer
 from linreg_core.ui.widgets.components import pack

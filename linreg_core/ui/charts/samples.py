@@ -5,8 +5,8 @@ import numpy as np
 from linreg_core.analysis.resampling import Resamples
 from linreg_core.common.arrays import Array
 from linreg_core.data.design import Rows
-from linreg_core.ui.charts.marks import Chart, chart, padded, series, span_of, thin
-from linreg_core.ui.charts.picture import Picture
+from linreg_core.figures.marks import Chart, chart, padded, series, span_of, thin
+from linreg_core.figures.picture import Picture
 
 _GRID_POINTS = 40
 _MOST_INTERVALS = 100

@@ -6,18 +6,13 @@ import numpy as np
 
 from linreg_core.experiment.aside import Aside
 from linreg_core.experiment.selection import Selection
-from linreg_core.training.settings import Settings
-from linreg_core.ui.charts.marks import Chart, series
-from linreg_core.ui.charts.picture import Picture
+from linreg_core.figures.marks import Chart, series
+from linreg_core.figures.picture import Picture
 
 
 def zoom_key(selection: Selection, *more: object) -> str:
     """The same whichever rows are set aside, so that a click on a point keeps the zoom."""
     return str(hash((replace(selection, aside=Aside()), *more)))
-
-
-def least_squares_name(settings: Settings) -> str:
-    return "best fit" if settings.aims_at_least_squares else "least squares"
 
 
 def scene_of(picture: Picture, selection: Selection, name: str) -> Chart:

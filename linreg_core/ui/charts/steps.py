@@ -3,12 +3,12 @@
 import numpy as np
 
 from linreg_core.common.words import number_text
+from linreg_core.figures.marks import Chart, shortened
 from linreg_core.model.equation import Equation
 from linreg_core.training.losses import LOSSES
 from linreg_core.training.optimizers import EPSILON, OPTIMIZERS, Memory
 from linreg_core.training.run import Run
 from linreg_core.training.timeline import Timeline
-from linreg_core.ui.charts.marks import Chart, shortened
 
 MOST_WEIGHTS = 12
 _SYMBOLS = {"momentum": "μ", "beta_1": "β₁", "beta_2": "β₂", "rho": "ρ"}

@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from linreg_core.analysis.standings import Standing
 from linreg_core.analysis.tuning import Tuning
 from linreg_core.common.arrays import Array
 from linreg_core.common.words import count, number_text
 from linreg_core.data.dataset import Dataset
+from linreg_core.figures.marks import MAX_GROUPS, Chart, chart, padded, series, shortened, span_of
+from linreg_core.figures.picture import Picture
 from linreg_core.training.factor import factor_of
-from linreg_core.ui.charts.marks import MAX_GROUPS, Chart, chart, padded, series, shortened, span_of
-from linreg_core.ui.charts.picture import Picture
 from linreg_core.ui.widgets.components import pack
 
 _HEADROOM = 30  # above the simplest candidate's loss. A high degree on few rows can be a millionfold worse.
 
 
-def degree_charts(found: Tuning, picture: Picture, measure: str, current: int) -> bytes:
+def degree_charts(found: Tuning, picture: Picture, measure: str, current: int, is_marked: bool) -> bytes:
     across = {
         "title": "degree",
         "range": [0.6, len(found.values) + 0.4],
@@ -29,10 +28,10 @@ def degree_charts(found: Tuning, picture: Picture, measure: str, current: int) -
         for at, model in enumerate(found.models, 1)
     ]
     texts = [f"degree {at}" for at in range(1, len(found.values) + 1)]
-    return _packed(found, chooser, detail, overlays, texts, min(current, len(texts)) - 1)
+    return _packed(found, chooser, detail, overlays, texts, min(current, len(texts)) - 1, is_marked)
 
 
-def penalty_charts(found: Tuning, data: Dataset, name: str, measure: str) -> bytes:
+def penalty_charts(found: Tuning, data: Dataset, name: str, measure: str, is_marked: bool) -> bytes:
     """A path is of a term's effect: its weight times its spread, so that all share the target's units."""
     basis, strengths = found.models[0].basis, found.values
     across = {
@@ -55,22 +54,9 @@ def penalty_charts(found: Tuning, data: Dataset, name: str, measure: str) -> byt
         f"{number_text(each)}, with {count(int(np.count_nonzero(row)), 'term')}"
         for each, row in zip(strengths, effects, strict=True)
     ]
-    return _packed(found, _losses(found, across, measure), detail, overlays, texts, found.best)
-
-
-def kept_chart(found: list[Standing], names: list[str]) -> Chart | None:
-    """The curves of those models that can be drawn on the same axes as the last one that has a curve."""
-    pictures = [Picture(each.data, each.settings.intercept, transformed=False) for each in found]
-    drawn = [(at, picture) for at, picture in enumerate(pictures) if picture.along]
-    if not drawn:
-        return None
-    described = drawn[-1][1].chart("kept")
-    for at, picture in drawn:
-        if picture.axes_names == drawn[-1][1].axes_names:
-            described["series"] += picture.curves(
-                found[at].model, "solid", names[at], f"group{(at + 1) % MAX_GROUPS}"
-            )
-    return described
+    return _packed(
+        found, _losses(found, across, measure), detail, overlays, texts, found.best * is_marked, is_marked
+    )
 
 
 def _losses(found: Tuning, across: Chart, measure: str) -> Chart:
@@ -96,10 +82,11 @@ def _packed(
     overlays: list[list[Chart]],
     texts: list[str],
     shown: int,
+    is_marked: bool,
 ) -> bytes:
     marks = {found.simplest: "simplest within one standard error", found.best: "lowest"}
     candidates = [
-        {"x": x, "y": loss, "text": text, "mark": marks.get(at, ""), "overlay": overlay}
+        {"x": x, "y": loss, "text": text, "mark": marks.get(at, "") * is_marked, "overlay": overlay}
         for at, (x, loss, text, overlay) in enumerate(
             zip(found.values, found.losses, texts, overlays, strict=True)
         )

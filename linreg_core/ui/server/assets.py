@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from linreg_core.figures.svg import PALETTE
 from linreg_core.ui.server.paths import STATIC
 
 _TYPES = {"js": "text/javascript", "css": "text/css"}
@@ -17,6 +18,7 @@ _OWN = {
     for path in sorted(STATIC.rglob("*"))
     if path.suffix[1:] in _TYPES
 }
+_OWN["charts.css"] = PALETTE.encode() + _OWN["charts.css"]
 _VERSION = hashlib.sha256(b"".join([*_OWN.values(), metadata.version("plotly").encode()])).hexdigest()[:12]
 
 FOLDER = f"linreg-assets/{_VERSION}"

@@ -1,8 +1,11 @@
 """The pages."""
 
+from urllib.parse import urlencode
+
 import streamlit as st
 
 from linreg_core.ui.server.paths import PAGES
+from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
 
 ICONS = {
@@ -21,6 +24,12 @@ def page(name: str) -> st.Page:
     return st.Page(
         PAGES / f"{name}.py", title=name.title(), icon=icon, url_path=name, default=name == "train"
     )
+
+
+def address(name: str, query: dict[str, str]) -> str:
+    """Of a page, as this visitor reaches the server."""
+    root = (st.context.url or "").rstrip("/").removesuffix(f"/{screen().page.lower()}")
+    return f"{root}/{name * (name != 'train')}?{urlencode(query)}"
 
 
 def is_bare() -> bool:

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from linreg_core.common.errors import InputError
+from linreg_core.ui.panels.lessons import step_form
 from linreg_core.ui.panels.shared import banners, obstacle, sharing
 from linreg_core.ui.server import navigation
 from linreg_core.ui.server.paths import STATIC
@@ -40,7 +41,7 @@ def show_app() -> None:
             attempt(tab.read_kept_upload)
             address.write_address()
             banners.show_banners()
-            if is_bare and screen().first_page != current.title:
+            if is_bare and screen().first_page != current.title and not workspace().desk.attempt:
                 home = screen().first_page
                 st.page_link(
                     navigation.page(home.lower()), label=f"Back to {home}", icon=":material/arrow_back:"
@@ -50,8 +51,11 @@ def show_app() -> None:
         except InputError as error:
             obstacle.show_obstacle(error)
         if "buttons" not in workspace().experiment.view.hidden:
-            with st.container(width="content", key="share_below" if st.context.is_embedded else "share"):
-                sharing.share_button(current.url_path)
+            desk, place = workspace().desk, "share_below" if st.context.is_embedded else "share"
+            with st.container(horizontal=True, gap="xsmall", width="content", key=place):
+                if desk.draft and not desk.attempt and desk.editing is None:
+                    step_form.add_button("add_step")
+                sharing.share_button()
     with keeper:
         tab.keep_in_tab()
     controls.forget_undrawn()
@@ -65,7 +69,8 @@ def _follow_action() -> None:
     """A callback cannot turn the page itself."""
     if name := screen().next_page:
         screen().next_page = ""
-        st.switch_page(navigation.page(name))
+        if name != screen().page.lower():
+            st.switch_page(navigation.page(name))
 
 
 show_app()

@@ -5,8 +5,10 @@ import streamlit as st
 from linreg_core.common.errors import InputError
 from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.history import Work
+from linreg_core.experiment.lessons.files import lesson_in
 from linreg_core.experiment.links import from_query, to_query
 from linreg_core.experiment.sources import is_private
+from linreg_core.ui.state import taking
 from linreg_core.ui.state.results import remember
 from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import Workspace, workspace
@@ -17,8 +19,10 @@ def open_address() -> None:
     if Workspace.__name__ in st.session_state:
         return
     query = st.query_params.to_dict()
+    lesson = None
     try:
-        experiment, error = from_query(query) or Experiment(), None
+        lesson = lesson_in(query)
+        experiment, error = (None if lesson else from_query(query)) or Experiment(), None
     except InputError as refusal:
         experiment, error = Experiment(), str(refusal)
     source = experiment.selection.source
@@ -30,6 +34,8 @@ def open_address() -> None:
         )
     ]
     screen().broken_link = error
+    if lesson:
+        taking.start(lesson)
 
 
 def write_address() -> None:

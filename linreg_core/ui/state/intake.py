@@ -8,6 +8,7 @@ from linreg_core.common.limits import MAX_UNPACKED_BYTES
 from linreg_core.experiment.anonymous import recognised
 from linreg_core.experiment.corrections import Overrides, Reader, Refused, read_what_applies
 from linreg_core.experiment.document import open_experiment
+from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.history import Work
 from linreg_core.experiment.outline import match
 from linreg_core.experiment.selection import Selection
@@ -46,7 +47,7 @@ def take_experiment(content: bytes) -> None:
     experiment = open_experiment(content)
     BUDGET.hold(experiment.selection.source, len(content))
     # Hiding controls is for those who get a link. It would lock a file's own author out.
-    workspace().open(Work(replace(experiment, view=replace(experiment.view, hidden=())), is_touched=True))
+    workspace().open(Work(experiment.hiding(()), is_touched=True))
 
 
 def take_upload(name: str, content: bytes, pasted: bool = False) -> None:
@@ -92,6 +93,26 @@ def _use(name: str, content: bytes, overrides: Overrides, pasted: bool, replaces
     except InputError as error:
         refused = Refused(name, content, overrides, pasted, str(error), table, replaces)
         space.refused = BUDGET.hold(refused, len(content))
+
+
+def with_known_file(experiment: Experiment) -> Experiment:
+    """If it waits for a file that the visitor has already added, it gets that file without asking again."""
+    absent = experiment.selection.source
+    if not (isinstance(absent, Absent) and absent.outline):
+        return experiment
+    space = workspace()
+    earlier = [each.experiment for attempt in space.desk.attempts[:1] for each in attempt.progress]
+    sources = [each.selection.source for each in [space.experiment, *earlier] if each]
+    for known in dict.fromkeys(sources):
+        if isinstance(known, Upload) and known.content and known.table.frame.shape[1] == absent.width:
+            with in_turn(reading_effort(known.content)):
+                upload, columns, is_same = match(
+                    absent, partial(read_upload, known.name, known.content, pasted=known.pasted)
+                )
+            if is_same:
+                selection = recognised(absent.outline.model, experiment.selection, upload, columns, is_same)
+                return replace(experiment, selection=selection)
+    return experiment
 
 
 def _waiting() -> Work | None:

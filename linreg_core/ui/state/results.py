@@ -10,10 +10,10 @@ from linreg_core.common.errors import InputError
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.sources import Absent, numbered_frame
+from linreg_core.figures.picture import Picture
 from linreg_core.training.factor import factor_of
 from linreg_core.training.run import Run
 from linreg_core.training.settings import Settings
-from linreg_core.ui.charts.picture import Picture
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.server.jobs import Job, Watch
 from linreg_core.ui.state.workspace import workspace
@@ -22,6 +22,7 @@ T = TypeVar("T")
 
 _LIGHT = Effort()
 _FACTOR_SECONDS_A_CELL = 2e-8
+_EVALUATION_BYTES_A_ROW, _EVALUATION_SECONDS_A_CELL = 100, 5e-8
 
 
 def remember(name: str, key: Hashable, compute: Callable[[], T], effort: Effort = _LIGHT) -> T:
@@ -90,9 +91,13 @@ def current_picture() -> Picture:
     )
 
 
+def evaluation_effort(run: Run) -> Effort:
+    seconds = len(run.data.train) * run.problem.size * _EVALUATION_SECONDS_A_CELL
+    return Effort("Evaluating", _EVALUATION_BYTES_A_ROW * len(run.data.all_rows), seconds)
+
+
 def run_in_use(watch: Watch) -> Run:
     """The job's run or, if the visitor has chosen that, the run as it stood at its best held-out epoch."""
     is_over, run = watch.is_over, watch.runs[0]
-    if is_over and workspace().experiment.view.early_stop and run.data.test is not None:
-        return shared("stopped early", run, run.stopped_early)
-    return run
+    view = workspace().experiment.view
+    return shared("stopped early", run, lambda: view.in_use(run)) if is_over and view.early_stop else run

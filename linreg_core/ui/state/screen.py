@@ -19,6 +19,7 @@ class Screen:
     is_sharing: bool = False
     shows_settings: bool = False
     first_page: str = ""  # the one that the visit began on
+    lessons_view: str = "course"
     next_page: str = ""  # where an action leads
     focus: float | None = None  # the epoch around which This step needs every frame
     last_edit: int = 0  # the browser's number for its latest change to the drawn points

@@ -6,11 +6,16 @@ static/components/keeper.js.
 
 import uuid
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from linreg_core.experiment.document import open_experiment
-from linreg_core.experiment.kept import Snapshot, restore, snapshot, unpack
+from linreg_core.experiment.experiment import Experiment
+from linreg_core.experiment.history import Work
+from linreg_core.experiment.kept import Snapshot, desk_snapshot, restore, snapshot, unpack
 from linreg_core.experiment.links import to_query
+from linreg_core.experiment.sources import Source
+from linreg_core.ui.state import taking
 from linreg_core.ui.state.intake import read_upload, reading_effort
 from linreg_core.ui.state.memo import in_turn
 from linreg_core.ui.state.results import remember
@@ -32,8 +37,13 @@ class Tab:
 
 def current_snapshot() -> Snapshot:
     space, tab = workspace(), own(Tab)
-    key = (space.draft, *((w, w.experiment, w.caution, w.unread) for w in space.history.works))
-    kept = remember("snapshot", key, lambda: snapshot(space.history.works, space.draft, tab.contents))
+    desk = remember("desk snapshot", space.desk, lambda: desk_snapshot(space.desk))
+    key = (
+        space.draft,
+        desk.index,
+        *((w, w.experiment, w.caution, w.unread, w.notes) for w in space.history.works),
+    )
+    kept = remember("snapshot", key, lambda: snapshot(space.history.works, space.draft, tab.contents, desk))
     unread = {work.unread.digest for work in space.history.works if work.unread}
     tab.contents = {digest: text for digest, text in tab.contents.items() if digest in unread}
     return kept
@@ -59,18 +69,23 @@ def keep_in_tab() -> None:
 
 def read_kept_upload() -> None:
     """If the current work's upload is only in the tab's copy, read it from there."""
-    space, contents = workspace(), own(Tab).contents
-    experiment, file = space.experiment, space.work.unread
+    space = workspace()
+    if space.work.unread and space.work.unread.digest in own(Tab).contents:
+        space.experiment, space.work.unread = _with_data(space.work, {}), None
+
+
+def _with_data(work: Work, known: dict[str, Source]) -> Experiment:
+    """`known` gathers the uploads that have been read, so that a lesson's steps share theirs."""
+    experiment, file, contents = work.experiment, work.unread, own(Tab).contents
     if file is None or file.digest not in contents:
-        return
-    content = unpack(contents[file.digest])
-    with in_turn(reading_effort(content)):
-        if file.is_table:
-            source = open_experiment(content).selection.source
-        else:
-            source = read_upload(file.name, content, file.overrides, file.pasted)
-        space.experiment = replace(experiment, selection=replace(experiment.selection, source=source))
-        space.work.unread = None
+        return experiment
+    if (key := f"{file.digest} {file.overrides}") not in known:
+        with in_turn(reading_effort(content := unpack(contents[file.digest]))):
+            if file.is_table:
+                known[key] = open_experiment(content).selection.source
+            else:
+                known[key] = read_upload(file.name, content, file.overrides, file.pasted)
+    return replace(experiment, selection=replace(experiment.selection, source=known[key]))
 
 
 def _restore(stored: dict[str, Any]) -> None:
@@ -78,10 +93,10 @@ def _restore(stored: dict[str, Any]) -> None:
     if tab.is_restored:
         return
     tab.is_restored = True  # even if it proves unreadable, or the tab would never store anything again
-    works, draft = restore(stored["index"])
     tab.contents |= stored["contents"]
     tab.sent.update(stored["contents"])
-    space.draft = space.draft or draft
+    restored = restore(stored["index"], partial(_with_data, known={}))
+    works, space.draft = restored.works, space.draft or restored.draft
 
     # The session began from the address. That is one of the tab's works, or else a link opened in this tab.
     opened, link = space.work, to_query(space.experiment)
@@ -89,7 +104,12 @@ def _restore(stored: dict[str, Any]) -> None:
     if same and opened.linked_source is not None:
         same.experiment, same.unread, same.linked_source = opened.experiment, None, opened.linked_source
     space.history.works = [*(work for work in space.history.works if not (same and work is opened)), *works]
-    space.open(same or opened)
+    linked, space.desk = space.desk.attempt, restored.desk
+    if linked or same is not works[0]:  # a link was opened over whatever lesson the tab was in
+        taking.put_aside(_with_data(works[0], {}))
+    space.open(opened if linked else same or opened)
+    if linked:
+        taking.start(linked.lesson)
 
 
 def _note_inability(_: object) -> None:

@@ -6,12 +6,15 @@ from typing import Any
 from linreg_core.experiment.corrections import Refused
 from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.history import History, Work
+from linreg_core.experiment.lessons.collection import Collection
+from linreg_core.experiment.lessons.desk import Desk
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points
 from linreg_core.ui.state.memo import Memo
 from linreg_core.ui.state.visitor import own
 
 _UNDO_STEPS = 100
+_OF_LESSONS = ("desk snapshot", "grades", "grades watch")
 _OF_ANY_DEGREE = ("first degree", "degrees", "degrees watch")
 
 
@@ -20,6 +23,8 @@ class Workspace:
 
     def __init__(self) -> None:
         self.history = History()
+        self.desk = Desk()
+        self.collection = Collection()
         self.memo = Memo()
         self.is_pasting = False  # the paste box is open, whatever data is in use
         self.draft = ""  # pasted cells that could not be read
@@ -41,10 +46,19 @@ class Workspace:
                 experiment.selection.at_first_degree == self.experiment.selection.at_first_degree
             )
             self.memo.keep_only(
-                "frame", "canvas", "cells.data", *_OF_ANY_DEGREE * is_same_but_degree
+                "frame", "canvas", "cells.data", *_OF_LESSONS, *_OF_ANY_DEGREE * is_same_but_degree
             )  # the rest would keep the old data alive
         self.work.is_touched |= experiment != self.experiment
         self.work.experiment = experiment
+
+    @property
+    def holds_back(self) -> bool:
+        """Whether a lesson's step keeps its answer until the student has tried."""
+        return bool(self.desk.attempt and self.desk.attempt.holds_back(self.experiment))
+
+    @property
+    def hides_answer(self) -> bool:
+        return self.holds_back or self.experiment.hides_answer
 
     @property
     def open_shelf(self) -> str:
@@ -90,9 +104,13 @@ class Workspace:
 
     def open(self, work: Work) -> None:
         if work.experiment.selection != self.experiment.selection:
-            self.memo.keep_only()
+            self.memo.keep_only(*_OF_LESSONS)
         self.dropped += [each.title for each in self.history.put_first(work)]
         self.is_pasting, self.refused = False, None
+
+    def borrow(self, experiment: Experiment, title: str) -> None:
+        """Open an experiment that a lesson or a hand-in keeps."""
+        self.open(Work(experiment, title, lent=experiment.selection.source))
 
     def dismiss_refused(self) -> None:
         self.refused = None

@@ -51,6 +51,6 @@ def mount(key: str, data: bytes, **handlers: Callable[[Any], object]) -> None:
     component(key=key, data=data, **callbacks)
 
 
-def copy_button(label: str, text: str) -> None:
+def copy_button(label: str, text: str, key: str = "") -> None:
     """Streamlit's own is hidden by `client.disableDataExport`, and fails on a plain http:// address."""
-    mount(f"copy.{label}", pack({"kind": "copy", "label": label, "text": text}))
+    mount(f"copy.{key or label}", pack({"kind": "copy", "label": label, "text": text}))

@@ -49,9 +49,9 @@ def _wording(value: Any, write: Callable[[Any], Any]) -> str:
 
 
 def _default(widget: Callable[..., Any], value: Any, options: dict[str, Any]) -> dict[str, Any]:
-    if widget is st.selectbox:
+    if widget in (st.selectbox, st.radio):
         return {"index": None if value is None else list(options["options"]).index(value)}
-    return {"default" if widget in (st.multiselect, st.segmented_control) else "value": value}
+    return {"default" if widget in (st.multiselect, st.segmented_control, st.pills) else "value": value}
 
 
 def apply_changes() -> None:
@@ -78,7 +78,11 @@ def choose(label: str, key: str, choices: Mapping[str, T], **options: Any) -> T:
 
 
 def button(label: str, action: Callable[..., object], *arguments: Any, **options: Any) -> bool:
-    return st.button(label, on_click=attempt, args=(action, *arguments), **options)
+    def press() -> None:
+        apply_changes()  # Streamlit calls this before the script, and what was just typed must come first
+        attempt(action, *arguments)
+
+    return st.button(label, on_click=press, **options)
 
 
 def setting(owner: Any, name: str, apply: Callable[..., object], **options: Any) -> None:
@@ -139,7 +143,7 @@ def options_of(owner: Any, name: str, apply: Callable[..., object], **options: A
         "width": "content",
         **options,
     }
-    key = f"{type(owner).__name__}.{name}"
+    key = options.pop("key", f"{type(owner).__name__}.{name}")
     bound(st.segmented_control, declaration.label, key, value, lambda new: apply(**{name: new}), **options)
 
 

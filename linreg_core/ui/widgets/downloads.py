@@ -1,5 +1,6 @@
 """Download buttons. A press is an ordinary rerun, so the file is of what was typed just before it."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -39,7 +40,12 @@ def download_button(
         )
 
 
-def export_button(label: str, run: Run, format: str, **options: Any) -> None:
+def file_name(words: str, extension: str) -> str:
+    """One that every system allows."""
+    return "-".join(re.findall(r"\w+", words))[:80].strip("-") + f".{extension}"
+
+
+def export_button(label: str, run: Run, format: str, name: str = "model", **options: Any) -> None:
     def offer() -> Offer:
         size = 0
         if format == "script":
@@ -48,7 +54,7 @@ def export_button(label: str, run: Run, format: str, **options: Any) -> None:
             size = _HISTORY_BYTES_A_VALUE * run.weights.size
         return Offer(lambda: export(run, format), (run, format), Effort(size=size))
 
-    download_button(label, "model", FORMATS[format].file_name, offer, **options)
+    download_button(label, name, FORMATS[format].file_name, offer, **options)
 
 
 def model_button(run: Run) -> None:

@@ -3,6 +3,7 @@ import { unpack } from "./bridge/unpack.js";
 import { CopyButton } from "./components/copy.js";
 import { Download } from "./components/download.js";
 import { Editor } from "./components/editor.js";
+import { Grades } from "./components/grades.js";
 import { Keeper, expectRestoring } from "./components/keeper.js";
 import { Player } from "./components/player.js";
 import { Rows } from "./components/rows.js";
@@ -37,6 +38,7 @@ const COMPONENTS = {
   sweep: Sweep,
   tuner: Tuner,
   samples: Samples,
+  grades: Grades,
   copy: CopyButton,
   download: Download,
   keeper: Keeper,

@@ -33,10 +33,10 @@ def show_optimizers(controls: DeltaGenerator) -> None:
     with charts:
         player.show_race(watch, race_panel.labels)
     with results:
-        if is_over:
-            race_panel.show_results(runs)
-        else:
+        if not is_over:
             progress.show_progress(watch)
+        elif not verdict.is_held_back("results are"):
+            race_panel.show_results(runs)
     race_panel.show_editor()
     verdict.show_data_notes(runs[0])
 

@@ -11,11 +11,11 @@ from linreg_core.common.declared import declarations
 from linreg_core.common.limits import MAX_RACERS
 from linreg_core.common.words import count, joined, number_text
 from linreg_core.experiment.experiment import OPENING_RACE, Racer
+from linreg_core.figures.loss_curves import have_one_loss
 from linreg_core.training.losses import LOSSES
 from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.run import Run
 from linreg_core.training.settings import Settings
-from linreg_core.ui.charts.loss_curves import have_one_loss
 from linreg_core.ui.state.results import current_frame, current_racers
 from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace

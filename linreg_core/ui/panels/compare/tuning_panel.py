@@ -13,6 +13,7 @@ from linreg_core.data.dataset import Dataset
 from linreg_core.training.losses import LOSSES
 from linreg_core.training.run import train
 from linreg_core.ui.charts.tuning import degree_charts, penalty_charts
+from linreg_core.ui.panels.shared import verdict
 from linreg_core.ui.panels.shared.progress import result_of
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.state.results import current_data, current_picture, shared
@@ -59,10 +60,15 @@ def show_degree(data: Dataset) -> None:
         take,
         f" The model has degree {degree}.",
     )
+    is_marked = not workspace().holds_back
     picture, measure = current_picture(), LOSSES[settings.loss].measure
     mount(
         "tuner",
-        shared("tuner", (found, picture), lambda: degree_charts(found, picture, measure, degree)),
+        shared(
+            "tuner",
+            (found, picture, is_marked),
+            lambda: degree_charts(found, picture, measure, degree, is_marked),
+        ),
         take=take,
     )
 
@@ -91,7 +97,12 @@ def show_penalty(data: Dataset) -> None:
     _show_choices(
         found, [f"{kind.upper()} = {number_text(value)}" for value in found.values], "Train with", take
     )
-    mount("tuner", shared("tuner", found, lambda: penalty_charts(found, data, name, measure)), take=take)
+    is_marked = not workspace().holds_back
+    mount(
+        "tuner",
+        shared("tuner", (found, is_marked), lambda: penalty_charts(found, data, name, measure, is_marked)),
+        take=take,
+    )
 
 
 def _folds(data: Dataset) -> int:
@@ -105,6 +116,8 @@ def _size(data: Dataset) -> int:
 def _show_choices(
     found: Tuning, names: list[str], verb: str, take: Callable[[int], None], more: str = ""
 ) -> None:
+    if verdict.is_held_back("best choice is"):
+        return
     best, simplest = found.best, found.simplest
     sentence = f"Rows left out are predicted best with **{names[best]}**"
     sentence += (

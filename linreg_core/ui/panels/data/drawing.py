@@ -15,9 +15,9 @@ from linreg_core.data.column import with_times_as_text
 from linreg_core.data.dataset import SET_ASIDE, TRAINING
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points, as_points
+from linreg_core.figures.marks import Chart, chart, padded, scale_of
+from linreg_core.figures.picture import Picture
 from linreg_core.model.equation import Equation
-from linreg_core.ui.charts.marks import Chart, chart, padded, scale_of
-from linreg_core.ui.charts.picture import Picture
 from linreg_core.ui.panels.shared import progress
 from linreg_core.ui.state.results import current_data, current_frame, current_job, remember
 from linreg_core.ui.state.screen import attempt, screen

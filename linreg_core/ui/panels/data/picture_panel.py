@@ -10,9 +10,9 @@ from linreg_core.analysis.summary import MOST_SUMMARISED, drawable, summarise
 from linreg_core.common.words import short_names
 from linreg_core.data.column import Column
 from linreg_core.data.dataset import Dataset
+from linreg_core.figures.finished import least_squares_name
 from linreg_core.model.arithmetic import Tree, readable
 from linreg_core.ui.charts import still
-from linreg_core.ui.charts.scene import least_squares_name
 from linreg_core.ui.panels.shared.aside import take_clicks
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.state.results import current_picture, shared

@@ -20,11 +20,12 @@ from linreg_core.common.words import count, percent
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.studies import Study
+from linreg_core.figures.marks import shortened
 from linreg_core.model.basis import Basis
 from linreg_core.training.run import exact
 from linreg_core.ui.charts import samples
-from linreg_core.ui.charts.marks import shortened
 from linreg_core.ui.panels.resample.story import story_of
+from linreg_core.ui.panels.shared import verdict
 from linreg_core.ui.panels.shared.progress import result_of
 from linreg_core.ui.server.capacity import Effort
 from linreg_core.ui.state.results import current_picture, shared
@@ -131,7 +132,8 @@ def _show_found(sampler: Sampler, found: Resamples, at: int, name: str, identity
     sentence, payload = shared(
         "sample charts", (found, picture, at, level, number), described, Effort("Drawing", 16 * sampler.size)
     )
-    st.markdown(plain(sentence))
+    if not verdict.is_held_back("result is"):
+        st.markdown(plain(sentence))
     mount(
         "samples",
         payload,

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from linreg_core.common.words import joined, rows_text
+from linreg_core.common.words import rows_text
 from linreg_core.data.dataset import Dataset
 from linreg_core.experiment.aside import Aside
 from linreg_core.training.exact import least_squares
@@ -29,13 +29,12 @@ def show_aside(data: Dataset | None) -> None:
     aside = space.experiment.selection.aside
     if aside == Aside():
         return
-    filters = [each.describe(current_frame()) for each in aside.filters]
     sentences = [data.aside_note] if data else [f"Set aside: {rows_text(aside.rows)}."] * bool(aside.rows)
-    sentences += [f"The filter keeps rows where {joined(filters)}."] * bool(filters)
+    sentences += [aside.filter_note(current_frame())]
     with st.container(horizontal=True, vertical_alignment="center", key="aside"):
         with st.container(gap=None):
             st.markdown(plain(" ".join(sentences)))
-            if data and data.aside and not space.experiment.hides_answer and (whole := data.with_rows_back()):
+            if data and data.aside and not space.hides_answer and (whole := data.with_rows_back()):
                 pronoun = "them" if len(data.aside) > 1 else "it"
                 for lead, each in ((f"without {pronoun}", data), (f"with {pronoun}", whole)):
                     show_equation(

@@ -6,7 +6,9 @@ import streamlit as st
 
 from linreg_core.common.words import joined
 from linreg_core.experiment.history import Work
-from linreg_core.experiment.lessons import LESSONS
+from linreg_core.ui.panels.lessons import step_form, step_panel
+from linreg_core.ui.server import navigation
+from linreg_core.ui.state import writing
 from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button
@@ -25,18 +27,17 @@ def show_banners() -> None:
         )
     if space.work.caution:
         _dismissible(space.work.caution, "caution", space.work.accept)
-    if lesson := LESSONS.get(space.work.lesson):
-        with st.container(horizontal=True, vertical_alignment="center", key="lesson"):
-            st.markdown(f"**{lesson.question}** {lesson.try_this}", width="stretch")
-            with st.popover("Explain", icon=":material/lightbulb:"):
-                st.markdown(lesson.explanation, width=520)
-            button(
-                "Back to my work",
-                space.open,
-                space.history.own or Work(),
-                icon=":material/undo:",
-                type="tertiary",
-            )
+    if space.desk.attempt:
+        step_panel.show_step(space.desk.attempt)
+    elif screen().page == "Lessons":
+        writing.close_step()
+    elif space.desk.editing is not None:
+        step_form.show_form(space.desk.editing)
+    elif space.work.lesson:
+        with st.container(horizontal=True, vertical_alignment="center", key="borrowed"):
+            st.markdown(f"This experiment is from **{plain(space.work.lesson)}**.", width="content")
+            st.page_link(navigation.page("lessons"), label="Back to Lessons")
+            button("Back to my work", space.open, space.history.own or Work(), type="tertiary")
 
 
 def _dismissible(text: str, key: str, dismiss: Callable[[], None]) -> None:

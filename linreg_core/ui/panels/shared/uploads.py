@@ -10,10 +10,12 @@ from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_FILE_BYTES
 from linreg_core.common.stored import is_ours
 from linreg_core.data.reading import merge_overrides
+from linreg_core.experiment.lessons.files import is_lesson, open_lesson
 from linreg_core.experiment.sources import Absent, Upload
 from linreg_core.ui.panels.shared.reading import show_reading, show_refusal
 from linreg_core.ui.server import internals, navigation
-from linreg_core.ui.server.capacity import BUDGET
+from linreg_core.ui.server.capacity import BUDGET, Effort
+from linreg_core.ui.state import taking
 from linreg_core.ui.state.intake import read_again, reading_effort, take_experiment, take_upload
 from linreg_core.ui.state.memo import in_turn
 from linreg_core.ui.state.screen import attempt
@@ -23,33 +25,37 @@ from linreg_core.ui.widgets.text import plain
 
 
 def receive_file(label: str, key: str, take: Callable[[str, bytes], object], **options: Any) -> None:
-    """A drop zone that hands each file to `take` once, and is then empty again."""
+    receive_files(label, key, lambda files: take(*files[0]), **options)
+
+
+def receive_files(
+    label: str, key: str, take: Callable[[list[tuple[str, bytes]]], object], **options: Any
+) -> None:
+    """A drop zone that hands the names and contents of its files to `take` once, and is then empty again."""
     round_key = f"{key}.round"
     this_round = st.session_state.get(round_key, 0)
-    uploaded = st.file_uploader(
-        label,
-        key=f"{key}.{this_round}",
-        max_upload_size=MAX_FILE_BYTES // 2**20,
-        **options,
+    given = st.file_uploader(
+        label, key=f"{key}.{this_round}", max_upload_size=MAX_FILE_BYTES // 2**20, **options
     )
-    if uploaded is None:
+    if not given:
         return
+    uploads = given if isinstance(given, list) else [given]
 
     def accept() -> None:
-        content = uploaded.getvalue()
+        files = [(each.name, each.getvalue()) for each in uploads]
+        effort = Effort("Reading", sum(reading_effort(content).size for _, content in files))
         try:
-            with (
-                BUDGET.reserve(len(content)),
-                in_turn(reading_effort(content)),
-            ):  # it takes room while it waits
-                attempt(take, uploaded.name, content)
+            # They take room while they wait.
+            with BUDGET.reserve(sum(each.size for each in uploads)), in_turn(effort):
+                attempt(take, files)
                 discard()
         except InputError:
             discard()
             raise
 
     def discard() -> None:
-        internals.release_upload(uploaded.file_id)
+        for each in uploads:
+            internals.release_upload(each.file_id)
         internals.uninterrupted_state()[round_key] = this_round + 1
 
     attempt(accept)
@@ -84,7 +90,9 @@ def show_refused_file() -> None:
 
 
 def _take_file(name: str, content: bytes) -> None:
-    if is_ours(content):
+    if is_lesson(content):
+        taking.start(open_lesson(content))
+    elif is_ours(content):
         take_experiment(content)
     else:
         take_upload(name, content)

@@ -19,7 +19,16 @@ _TONES = {
 }
 
 
+def is_held_back(subject: str) -> bool:
+    """If a lesson holds its answer back, this says so in the place of `subject`, such as "verdict is"."""
+    if workspace().holds_back:
+        st.info(f"The {subject} held back until you have tried.", icon=":material/visibility_off:")
+    return workspace().holds_back
+
+
 def show_verdict(run: Run) -> None:
+    if is_held_back("verdict is"):
+        return
     if workspace().experiment.hides_answer:
         st.info(
             "This line is set by hand. Make its loss as small as you can.", icon=":material/pan_tool_alt:"

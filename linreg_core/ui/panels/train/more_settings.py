@@ -7,8 +7,6 @@ import streamlit as st
 
 from linreg_core.common.declared import declarations
 from linreg_core.common.errors import InputError
-from linreg_core.training.losses import LOSSES
-from linreg_core.training.optimizers import OPTIMIZERS
 from linreg_core.training.settings import Settings
 from linreg_core.ui.state.results import current_data
 from linreg_core.ui.state.screen import screen
@@ -23,8 +21,6 @@ _GROUPS = {
     "Start": ("start", "seed"),
 }
 _ON_DATA = ("intercept",)
-_EXTRAS = {name for optimizer in OPTIMIZERS.values() for name in optimizer.uses}
-_EXTRAS |= {"final_share", *(name for loss in LOSSES.values() for name in loss.uses)}
 
 
 def show_button() -> None:
@@ -42,7 +38,7 @@ def show_panel(shown_elsewhere: Collection[str], runs: Sequence[Settings] = ()) 
     settings, view = space.experiment.settings, space.experiment.view
     if not screen().shows_settings or "more" in view.hidden:
         return
-    idle = _EXTRAS - {name for each in runs or [settings] for name in _extras_of(each)}
+    idle = Settings.optional() - {name for each in runs or [settings] for name in each.in_use}
     names = [name for name in declarations(Settings) if name not in (*shown_elsewhere, *_ON_DATA, *idle)]
     group_of = {name: group for group, members in _GROUPS.items() for name in members}
     with st.container(width=300, gap="xsmall", key="more_panel"):
@@ -65,14 +61,6 @@ def _show_setting(settings: Settings, name: str) -> None:
         setting(settings, name, change, stops=_useful_batch_sizes())
     else:
         setting(settings, name, change)
-
-
-def _extras_of(settings: Settings) -> list[str]:
-    return [
-        *OPTIMIZERS[settings.optimizer].uses,
-        *LOSSES[settings.loss].uses,
-        *["final_share"] * settings.decays,
-    ]
 
 
 def _useful_batch_sizes() -> tuple[float, ...]:

@@ -19,6 +19,7 @@ export interface Payloads {
   sweep: SweepPayload;
   tuner: TunerPayload;
   samples: SamplesPayload;
+  grades: GradesPayload;
   copy: CopyPayload;
   download: DownloadPayload;
   keeper: KeeperPayload;
@@ -49,6 +50,8 @@ export interface Events {
   /** The position of a sample. */
   samples: { pick: number };
   sweep: { take: { optimizer: string; rate: number } };
+  /** The positions of a student and a step. */
+  grades: { open: number[] };
   copy: Record<never, never>;
   download: Record<never, never>;
   keeper: {
@@ -73,6 +76,8 @@ export interface Axis {
   /** Values count seconds, and are written as on a clock. */
   time?: boolean;
   log?: boolean;
+  /** Ticks are at whole numbers only. */
+  whole?: boolean;
   /** The names of the values 0, 1, 2, … */
   ticks?: string[];
 }
@@ -85,6 +90,8 @@ export interface PlayerPayload {
   id: string;
   /** Training goes on, and more frames will follow under the same `id`. */
   live: boolean;
+  /** A lesson hides the best fit until the student has tried. */
+  holdsBack: boolean;
   /** Changes with the data. A zoom lasts as long as this does. */
   dataKey: string;
   view: View;
@@ -350,7 +357,7 @@ export type Dash = "solid" | "dash" | "dot";
 export interface Series {
   x: Vector;
   y: Vector;
-  /** The name of a colour in charts.css. */
+  /** The name of a colour in palette.css. */
   role: string;
   shape: Dash | "band";
   /** Shown in the legend, unless empty. */
@@ -439,6 +446,23 @@ export interface SamplesPayload {
   standsOut: Vector;
   why: string;
   picked: number | null;
+}
+
+// A class's hand-ins
+
+export interface GradesPayload {
+  kind: "grades";
+  /** For each step, or "". */
+  questions: string[];
+  rows: { name: string; score: string; cells: Grade[] }[];
+}
+
+export interface Grade {
+  text: string;
+  note: string;
+  isRight: boolean | null;
+  /** The hand-in has an experiment for this step. */
+  opens: boolean;
 }
 
 // The copy button

@@ -1,5 +1,5 @@
 // Fetches and saves the file that a download button's press has prepared, or says beside the button why not.
-import { element, setText } from "../platform/elements.js";
+import { element, saveFile, setText } from "../platform/elements.js";
 /** @import { DownloadPayload } from "../bridge/payloads.js" */
 
 const NOTICEABLE_MS = 600;
@@ -63,9 +63,7 @@ export class Download {
       return;
     }
     this.say("");
-    const link = element("a", { href: URL.createObjectURL(file), download: fileName });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    saveFile(file, fileName);
   }
 
   /** @param {string} text */

@@ -153,7 +153,7 @@ export class Player {
     const { scene, view, model, landscape } = payload;
     const isLog = view.log_loss || (payload.loss.needsLog && !this.refusesLog);
     const isByHand = Boolean(model && view.by_hand);
-    const hidesAnswer = isByHand && !view.reveals;
+    const hidesAnswer = payload.holdsBack || (isByHand && !view.reveals);
     this.root.dataset.run = payload.id;
     delete this.root.dataset.dragged;
     // A line is fitted by hand by watching its residuals, so they cannot be off meanwhile.

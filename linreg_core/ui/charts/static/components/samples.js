@@ -10,7 +10,7 @@ const GATHERING_MS = 2500;
 
 /** A chart whose moving canvas is painted by its owner. */
 class Gathering extends StillChart {
-  /** @type {((context: CanvasRenderingContext2D) => void) | undefined} */
+  /** @type {((context: CanvasRenderingContext2D, chart: Gathering) => void) | undefined} */
   paint;
 
   /**
@@ -18,7 +18,7 @@ class Gathering extends StillChart {
    * @param {CanvasRenderingContext2D} context
    */
   paintMoving(context) {
-    this.paint?.(context);
+    this.paint?.(context, this);
   }
 }
 
@@ -60,7 +60,7 @@ export class Samples {
     for (const name of names) {
       const [chart, part] = [this.charts[name], payload[name]];
       if (!chart || !part) continue;
-      chart.paint = (context) => painters[name].call(this, context, chart, payload);
+      chart.paint = (context, target) => painters[name].call(this, context, target, payload);
       chart.update(part.chart);
       if (payload.why && name !== "histogram") chart.legend.append(legendItem([payload.why, "test", "solid"]));
     }

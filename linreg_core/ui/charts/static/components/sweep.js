@@ -1,4 +1,6 @@
 // A strip of learning rates for each optimizer. A click on a cell trains with that pair.
+import { saveButtons } from "../figure/saving.js";
+import { onSheet, traced } from "../figure/sheet.js";
 import { element } from "../platform/elements.js";
 import { legendItem } from "../plots/legend.js";
 import { numberText } from "../text/numbers.js";
@@ -24,7 +26,17 @@ export class Sweep {
   constructor(root, send) {
     this.send = send;
     root.dataset.chart = "sweep";
-    root.append(element("div", { className: "lab-legend" }, ...LEGEND.map(legendItem)), this.grid, this.reading);
+    const parts = [element("div", { className: "lab-legend" }, ...LEGEND.map(legendItem)), this.grid];
+    const draw = () =>
+      onSheet((sheet) => {
+        sheet.append(...parts.map((part) => part.cloneNode(true)));
+        return traced(sheet);
+      });
+    root.append(
+      ...parts,
+      this.reading,
+      saveButtons(() => "sweep", draw),
+    );
   }
 
   /** @param {SweepPayload} payload */

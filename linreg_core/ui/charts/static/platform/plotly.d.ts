@@ -63,6 +63,7 @@ export interface Layout {
 
 /** Plotly adds these to an element when it first draws there. */
 export interface PlotElement extends HTMLDivElement {
+  data?: Trace[];
   layout?: Layout;
   on?(name: "plotly_relayout", listener: (change: Record<string, unknown>) => void): void;
   on?(name: "plotly_afterplot" | "plotly_doubleclick", listener: () => void): void;
@@ -78,6 +79,7 @@ declare global {
   const Plotly: {
     react(plot: PlotElement, traces: Trace[], layout: Layout, config: Record<string, boolean>): Promise<unknown>;
     animate(plot: PlotElement, frame: { data: Trace[]; traces: number[] }, options: Animation): Promise<unknown>;
+    toImage(plot: PlotElement, options: { format: "svg"; width: number; height: number }): Promise<string>;
     purge(plot: PlotElement): void;
   };
 }

@@ -49,6 +49,7 @@ export function plotlyAxis(axis, zoom, gridColor) {
     minexponent: 7,
     ...(axis.log && logTicks(Number(range[1]) - Number(range[0]))),
     ...(axis.time && clockTicks(range.map(Number), needsHours(axis.range))),
+    ...(axis.whole && axis.range[1] < 6 && { dtick: 1 }),
     automargin: true,
     ...(axis.ticks && { tickvals: [...axis.ticks.keys()], ticktext: axis.ticks.map(plotlyText) }),
   };

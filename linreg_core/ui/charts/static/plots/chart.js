@@ -1,5 +1,7 @@
 // A Plotly chart with a canvas under it for still marks and one over it for moving ones.
 // Thousands of SVG points would be painted again on every frame; a canvas is not.
+import { figureOf } from "../figure/plot.js";
+import { saveButtons } from "../figure/saving.js";
 import { element, setText } from "../platform/elements.js";
 import { measure } from "../platform/internals.js";
 import { FAR_PIXELS, fromCanvas, plotlyAxis, plotlyValues, toCanvas } from "./axes.js";
@@ -46,7 +48,13 @@ export class Chart {
   unzoom = element("button", { className: "lab-unzoom", hidden: true, onclick: () => this.resetZoom() }, "Reset zoom");
   stage = element("div", { className: "lab-stage" }, this.still, this.plot, this.moving, this.tip, this.unzoom);
   note = element("div", { className: "lab-note" });
-  root = element("figure", {}, element("figcaption", {}, this.title, this.legend), this.stage, this.note);
+  caveat = "";
+  save = saveButtons(
+    () => this.root.dataset.chart ?? "chart",
+    () => figureOf(this),
+  );
+  /** @type {HTMLElement} */
+  root = element("figure", {}, element("figcaption", {}, this.title, this.legend), this.stage, this.note, this.save);
   observer = new ResizeObserver(() => this.resize());
 
   /** @type {Record<string, string>} Colours already looked up, by theme and role. */
@@ -55,6 +63,8 @@ export class Chart {
   /** @type {{ xaxis?: LayoutAxis["range"], yaxis?: LayoutAxis["range"] }} */
   zoom = {};
   zoomKey = "";
+  /** A twin paints, and leaves the page alone. See `twinOn`. */
+  isTwin = false;
   /** @type {{ traces: Trace[], extra: Layout, signature: string } | undefined} What Plotly last drew. */
   drawn;
 
@@ -122,10 +132,13 @@ export class Chart {
    * @param {string} title
    * @param {LegendEntry[]} legend
    * @param {string} description For a screen reader.
+   * @param {string} caveat What a reader must know, and so a saved figure says too.
+   * @param {string} hint Shown if there is no caveat.
    */
-  label(title, legend, description, note = "") {
+  label(title, legend, description, caveat = "", hint = "") {
     setText(this.title, title);
-    setText(this.note, note);
+    setText(this.note, caveat || hint);
+    this.caveat = caveat;
     this.plot.setAttribute("aria-label", description);
     this.legend.replaceChildren(...legend.map(legendItem));
   }
@@ -206,21 +219,49 @@ export class Chart {
     if (this.drawn && this.stage.clientWidth && hasChanged) this.draw(this.drawn.traces, this.drawn.extra);
   }
 
-  /** Lines both canvases up with Plotly's axes, and paints them. */
-  repaint() {
+  /**
+   * This chart as it stands, drawn in other elements and so in their colours and size.
+   * @param {HTMLElement} root
+   * @param {HTMLDivElement} stage
+   * @param {PlotElement} plot
+   * @returns {Chart}
+   */
+  twinOn(root, stage, plot) {
+    /** @type {Chart} */
+    const twin = Object.assign(Object.create(this), { root, stage, plot, colors: {}, isTwin: true });
+    const roles = Object.keys(this.colors).map((name) => name.split(" ")[1]);
+    const recolored = new Map(roles.map((role) => [this.color(role), twin.color(role)]));
+    const text = JSON.stringify(this.plot.data, (_, /** @type {unknown} */ value) =>
+      value instanceof Float64Array ? Array.from(value) : (recolored.get(String(value)) ?? value),
+    );
+    Plotly.react(plot, JSON.parse(text), twin.layout(this.drawn?.extra ?? {}), CONFIG);
+    twin.measure();
+    return twin;
+  }
+
+  measure() {
     const { width, height, across, up } = measure(this.plot);
     this.area = { left: across.start, top: up.start, width: across.length, height: up.length };
     this.toX = toCanvas(this.axes.xaxis, across);
     this.toY = toCanvas(this.axes.yaxis, up);
     this.fromX = fromCanvas(this.axes.xaxis, across);
     this.fromY = fromCanvas(this.axes.yaxis, up);
+    return { width, height };
+  }
+
+  /** Lines both canvases up with Plotly's axes, and paints them. */
+  repaint() {
+    const [{ width, height }, { area }] = [this.measure(), this];
+    // On paper the stage has another size, and Plotly's drawing and the canvases must all scale to it alike.
+    this.stage.style.setProperty("--shape", `${width} / ${height}`);
+    for (const svg of this.plot.querySelectorAll("svg")) svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
     for (const canvas of [this.still, this.moving]) {
       // Setting the size also clears the canvas, with its scale and clip.
       canvas.width = width * devicePixelRatio;
       canvas.height = height * devicePixelRatio;
       const context = contextOf(canvas);
       context.scale(devicePixelRatio, devicePixelRatio);
-      context.rect(across.start, up.start, across.length, up.length);
+      context.rect(area.left, area.top, area.width, area.height);
       context.clip();
     }
     this.paintStill(contextOf(this.still));

@@ -55,7 +55,7 @@ export class FitChart extends StillChart {
       this.sampled(Infinity).length,
     ];
     const shown = areas && areas < rows ? `${areas} of ${rows} are drawn as areas. ` : "";
-    this.update({ ...this.scene, note: `${shown}${scene.note}` || explanation });
+    this.update({ ...this.scene, note: `${shown}${scene.note}` }, {}, explanation);
   }
 
   /**
@@ -153,7 +153,7 @@ export class FitChart extends StillChart {
         this.paintLine(context, curve.grid, this.heights(curve, parameters), "model", 2, 0.45);
     }
     if (this.batch) this.paintBatch(context, cloud, this.batch);
-    this.onPaint?.();
+    if (!this.isTwin) this.onPaint?.();
   }
 
   /**

@@ -71,14 +71,15 @@ export class LandscapeChart extends Chart {
 
     const hasTools = !payload.view.hidden.includes("tools");
     const isSlice = names.length > 2;
-    const what = isSlice ? "A slice through the best fit." : payload.explains ? "Every line, shaded by its loss." : "";
-    const note = `${what}${hasTools && !isSlice ? " Click to start there." : ""}`;
+    const caveat = isSlice ? "A slice through the best fit." : "";
+    const what = payload.explains ? "Every line, shaded by its loss." : "";
+    const hint = hasTools ? `${what} Click to start there.` : what;
     const place = axes.map((axis, at) => `${names[axis]} ${numberText(best[at])}`).join(" and ");
     /** @type {LegendEntry[]} */
     const legend = [["best fit", "ink", "star"]];
     if (creases.length) legend.push(["crease", "faint", "solid"]);
-    if (hidesAnswer) this.label("Landscape", [], "Your line as a point", "The contours show with the best fit.");
-    else this.label("Landscape", legend, `Loss landscape. The best fit has ${place}.`, note);
+    if (hidesAnswer) this.label("Landscape", [], "Your line as a point", "", "The contours show with the best fit.");
+    else this.label("Landscape", legend, `Loss landscape. The best fit has ${place}.`, caveat, hint);
     this.chooser.hidden = !isSlice || !hasTools;
     this.updatePickers(payload, landscape);
     this.draw(hidesAnswer ? [] : traces, hasContours ? { yaxis: { scaleanchor: "x", scaleratio: aspect } } : {});

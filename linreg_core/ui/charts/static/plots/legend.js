@@ -1,4 +1,4 @@
-// How lines and marks are told apart. A role is the name of a colour in charts.css.
+// How lines and marks are told apart. A role is the name of a colour in palette.css.
 import { element } from "../platform/elements.js";
 /** @import { Dash, Series } from "../bridge/payloads.js" */
 

@@ -104,7 +104,7 @@ export class LossChart extends Chart {
         `${track.label}: from ${numberText(track.loss[0])} to ${numberText(track.loss[track.loss.length - 1])}`,
     );
     const note = payload.explains ? "How wrong the model is after each epoch." : "";
-    this.label("Loss", legend, `Loss by epoch. ${summaries.join(". ")}`, note);
+    this.label("Loss", legend, `Loss by epoch. ${summaries.join(". ")}`, "", note);
     this.draw(traces, layout);
   }
 
@@ -121,11 +121,10 @@ export class LossChart extends Chart {
     const end = place(lastEpoch);
     this.begin(
       zoomKey,
-      { title: "epoch", range: [-0.015 * end, 1.02 * end] },
+      { title: "epoch", range: [-0.015 * end, 1.02 * end], whole: !ticks },
       { title, log: isLog, range: isLog ? log : linear },
     );
-    const even = lastEpoch < 6 ? { dtick: 1 } : {};
-    return { xaxis: ticks ? { tickvals: ticks.map(place), ticktext: ticks.map((tick) => numberText(tick)) } : even };
+    return { xaxis: ticks ? { tickvals: ticks.map(place), ticktext: ticks.map((tick) => numberText(tick)) } : {} };
   }
 
   /**
@@ -185,6 +184,7 @@ export class LossChart extends Chart {
    * @param {CanvasRenderingContext2D} context
    */
   paintMoving(context) {
+    if (this.isTwin) return; // a saved figure has the whole of each curve, and no mark of the epoch on show
     if (this.preview) {
       const { epochs, loss } = this.preview;
       const places = epochs.map(this.scale.place);

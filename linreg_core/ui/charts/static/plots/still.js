@@ -32,7 +32,7 @@ export class StillChart extends Chart {
    * @param {StillDescription} description
    * @param {Layout} layout
    */
-  update(description, layout = {}) {
+  update(description, layout = {}, hint = "") {
     const { name, title, key, xAxis, yAxis, series, cloud, note, aside } = description;
     this.description = description;
     this.root.dataset.chart = name;
@@ -41,7 +41,7 @@ export class StillChart extends Chart {
     /** @type {LegendEntry[]} */
     const lines = series.filter(({ label }) => label).map(({ label, role, shape }) => [label, role, shape]);
     const legend = [...(cloud ? cloudLegend(cloud) : []), ...leading, ...lines];
-    this.label(title, legend, `${title || "Chart"}: ${yAxis.title} against ${xAxis.title}`, note);
+    this.label(title, legend, `${title || "Chart"}: ${yAxis.title} against ${xAxis.title}`, note, hint);
     this.asideLegend.replaceChildren(
       ...aside.map((text, at) => legendItem(at ? [text, "faint", "solid"] : [text, "aside", "hollow"])),
     );

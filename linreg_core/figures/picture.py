@@ -11,11 +11,7 @@ from linreg_core.data.dataset import Dataset
 from linreg_core.data.design import Rows
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.sources import Source
-from linreg_core.model.arithmetic import Tree, evaluated, readable, step
-from linreg_core.model.model import Model
-from linreg_core.model.terms import Variable
-from linreg_core.training.exact import least_squares
-from linreg_core.ui.charts.marks import (
+from linreg_core.figures.marks import (
     MAX_GROUPS,
     Chart,
     aside_legend,
@@ -27,6 +23,10 @@ from linreg_core.ui.charts.marks import (
     series,
     thinning_note,
 )
+from linreg_core.model.arithmetic import Tree, evaluated, readable, step
+from linreg_core.model.model import Model
+from linreg_core.model.terms import Variable
+from linreg_core.training.exact import least_squares
 
 _MAX_POINTS = 5_000
 _MAX_CELLS = 30_000

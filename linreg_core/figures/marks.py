@@ -1,4 +1,4 @@
-"""What every chart is made of: axes, lines and a cloud of points, as static/bridge/payloads.d.ts has them."""
+"""What every chart is made of: axes, lines and a cloud of points, as the browser's payloads.d.ts has them."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from linreg_core.data.dataset import SET_ASIDE, Dataset
 
 Chart = dict[str, Any]
 
-MAX_GROUPS = 12  # charts.css has a colour for each
+MAX_GROUPS = 12  # palette.css has a colour for each
 _FEW_ASIDE = 200
 
 

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from linreg_core.common.arrays import Array
+from linreg_core.figures.marks import Chart, padded, series
 from linreg_core.training.losses import LOSSES
 from linreg_core.training.run import Run
-from linreg_core.ui.charts.marks import Chart, padded, series
 
 
 def have_one_loss(runs: Sequence[Run]) -> bool:

@@ -1,0 +1,1 @@
+"""Lessons: writing one, taking it, handing it in and checking the hand-ins."""

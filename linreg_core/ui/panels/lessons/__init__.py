@@ -1,0 +1,1 @@
+"""Parts of the Lessons page, and what a lesson adds to the other pages."""
