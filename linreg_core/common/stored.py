@@ -24,9 +24,9 @@ Special = Mapping[Any, Callable[[Any], Any]]  # how to write, or read, dataclass
 _NONE: Special = MappingProxyType({})
 
 
-def added(absent: Any) -> Any:
+def added(absent: Any, **options: Any) -> Any:
     """A field that the first release did not have. `absent` is also its default."""
-    return dataclasses.field(default=absent, metadata={"absent": absent})
+    return dataclasses.field(default=absent, metadata={"absent": absent}, **options)
 
 
 @contextmanager

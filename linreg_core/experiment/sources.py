@@ -119,10 +119,10 @@ class Outline:
     ranks: tuple[int, ...]  # among the headings in sorted order
     header_check: int
     fingerprint: str
-    reading: dict[str, Any]
-    column_readings: tuple[dict[str, Any], ...]
+    reading: dict[str, Any] = field(hash=False)
+    column_readings: tuple[dict[str, Any], ...] = field(hash=False)
     # See `anonymous.py`. Without it, the first column is the target and the others are the features.
-    model: dict[str, Any] | None = added(None)
+    model: dict[str, Any] | None = added(None, hash=False)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import gc
 import inspect
+import re
 from pathlib import Path
 
 import keras
@@ -32,7 +33,10 @@ def test_the_option_that_stops_the_collection_is_still_read():
 
 
 def test_the_front_page_takes_our_additions():
-    assert "<!-- ours -->" in internals.front_page("<!-- ours -->")
+    assert re.search(
+        "<head>.*<!-- a -->.*<body>.*<!-- b -->", internals.front_page("<!-- a -->", "<!-- b -->"), re.DOTALL
+    )
+    assert any(name.startswith("static/js/index.") for name in internals.scripts_and_styles())
 
 
 def test_streamlit_looks_up_its_public_address_only_through_the_function_that_we_replace():

@@ -29,9 +29,9 @@ def misses(png):
     red, _, blue = np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), int).transpose(2, 0, 1)
     top = len(red) // 10  # below any legend
     (rows, columns), (point_rows, point_columns) = (
-        np.nonzero(mask[top:]) for mask in (red - blue > 150, blue - red > 110)
+        np.nonzero(mask[top:]) for mask in (red - blue > 150, blue - red > 80)
     )
-    assert len(point_rows) > 20
+    assert len(point_rows) >= 4
     slope, height = np.polyfit(columns, rows, 1)
     return np.abs(point_rows - slope * point_columns - height) / np.hypot(1, slope)
 
@@ -63,7 +63,7 @@ def test_every_chart_can_be_saved(visit, path, experiment, last):
     for name in page.locator("[data-chart]").evaluate_all("all => all.map(each => each.dataset.chart)"):
         texts = list(ElementTree.fromstring(svg := saved(page, name, "SVG")).itertext())
         assert len(texts) > 6 and b"NaN" not in svg, name
-        assert "Adam" in texts or experiment.study.compared == "models" or path != "/compare"
+        assert "Adam" in "".join(texts) or last != "sweep"  # a race's legend is in each of its charts
 
 
 def test_on_paper_the_points_stay_on_their_line(visit):

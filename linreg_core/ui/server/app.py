@@ -7,21 +7,20 @@ import pkgutil
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 import pyarrow
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.responses import HTMLResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from linreg_core import Dataset, Settings, generate, sweep, train
 from linreg_core.common.blas import one_thread
 from linreg_core.training.compiled.loop import share_programs
 from linreg_core.ui import panels
-from linreg_core.ui.server import assets, delivery, internals, navigation
+from linreg_core.ui.server import assets, delivery, internals
 from linreg_core.ui.server.capacity import release_freed_memory
+from linreg_core.ui.server.front_page import FrontPage
 
 SHELL = Path(__file__).with_name("shell.py")
 
@@ -30,7 +29,7 @@ def options() -> dict[str, Any]:
     internals.stay_offline()
     return {
         "routes": [assets.ROUTE, delivery.ROUTE],
-        "middleware": [Middleware(_ServeFrontPage)],
+        "middleware": [Middleware(FrontPage)],
         "lifespan": _lifespan,
         "on_script_error": _apologise,
     }
@@ -43,17 +42,26 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
     share_programs()
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # Arrow's own allocator keeps what it has used
     await asyncio.gather(
-        asyncio.to_thread(_warm_up), asyncio.to_thread(_warm_up_losses), asyncio.to_thread(assets.contents)
+        asyncio.to_thread(_warm_up),
+        asyncio.to_thread(_warm_up_losses),
+        asyncio.to_thread(assets.compress_the_largest),
     )
     internals.make_reruns_cheap()
+    internals.queue_reruns()
     internals.keep_last_edits()
     internals.wait_for_every_visitor()
     if not st.get_option("server.headless"):
-        address = f"http://localhost:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
-        asyncio.get_running_loop().run_in_executor(None, webbrowser.open, address)
+        asyncio.get_running_loop().run_in_executor(None, webbrowser.open, _own_address())
     cleaner = asyncio.create_task(_clean_up())
     yield
     cleaner.cancel()
+
+
+def _own_address() -> str:
+    """A server that listens on one network address does not answer at localhost."""
+    host = st.get_option("server.address") or "localhost"
+    host = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http://{host}:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath')}"
 
 
 def _warm_up() -> None:
@@ -86,20 +94,3 @@ def _apologise(_: Exception) -> bool:
         "change a setting or open another page to go on."
     )
     return True
-
-
-class _ServeFrontPage:
-    """Each page's HTML, changed to fetch the charts' code while Streamlit's own is still loading."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-        base = PurePosixPath("/", st.get_option("server.baseUrlPath"))
-        self.paths = {f"{base}/".replace("//", "/"), *(str(base / name) for name in navigation.ICONS)}
-        self.html = internals.front_page(
-            f'<script type="module" async src="./{assets.FOLDER}/main.js"></script>'
-        )
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_page = scope["type"] == "http" and scope["method"] == "GET" and scope["path"] in self.paths
-        app = HTMLResponse(self.html, headers={"Cache-Control": "no-cache"}) if is_page else self.app
-        await app(scope, receive, send)

@@ -1,5 +1,6 @@
-"""The player's files and plotly.js, served compressed and cacheable under any base path."""
+"""Scripts and styles, ours and Streamlit's, served compressed and cacheable under any base path."""
 
+import asyncio
 import gzip
 import hashlib
 from functools import cache
@@ -10,35 +11,55 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from linreg_core.figures.svg import PALETTE
+from linreg_core.ui.server import internals
 from linreg_core.ui.server.paths import STATIC
 
 _TYPES = {"js": "text/javascript", "css": "text/css"}
-_OWN = {
+OWN = {
     path.relative_to(STATIC).as_posix(): path.read_bytes()
     for path in sorted(STATIC.rglob("*"))
     if path.suffix[1:] in _TYPES
 }
-_OWN["charts.css"] = PALETTE.encode() + _OWN["charts.css"]
-_VERSION = hashlib.sha256(b"".join([*_OWN.values(), metadata.version("plotly").encode()])).hexdigest()[:12]
+OWN["charts.css"] = PALETTE.encode() + OWN["charts.css"]
+_VERSION = hashlib.sha256(b"".join([*OWN.values(), metadata.version("plotly").encode()])).hexdigest()[:12]
+_LIBRARIES = {
+    "plotly.min.js": resources.files("plotly").joinpath("package_data/plotly.min.js"),
+    **internals.scripts_and_styles(),  # Streamlit would send 3 MB of these as they are
+}
 
 FOLDER = f"linreg-assets/{_VERSION}"
 
 
 @cache
-def contents() -> dict[str, tuple[bytes, bytes]]:
-    """Each file as it is, and gzipped."""
-    plotly = resources.files("plotly").joinpath("package_data/plotly.min.js").read_bytes()
-    return {name: (body, gzip.compress(body, 6)) for name, body in {**_OWN, "plotly.min.js": plotly}.items()}
+def gzipped(name: str) -> bytes:
+    return gzip.compress(OWN[name] if name in OWN else _LIBRARIES[name].read_bytes(), 6)
+
+
+def compress_the_largest() -> None:
+    for name in _LIBRARIES:
+        if name.startswith(("plotly", "static/js/index.")):
+            gzipped(name)
+
+
+def is_streamlits(name: str) -> bool:
+    return name.startswith("static/") and name in _LIBRARIES
+
+
+async def response(name: str, request: Request) -> Response:
+    """Every name holds a version, so a browser may keep the file for good."""
+    if name not in OWN and name not in _LIBRARIES:
+        return Response(status_code=404)
+    body = await asyncio.to_thread(gzipped, name)
+    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        headers["Content-Encoding"] = "gzip"
+    else:
+        body = await asyncio.to_thread(gzip.decompress, body)
+    return Response(body, headers=headers, media_type=_TYPES[name.rpartition(".")[2]])
 
 
 async def _serve(request: Request) -> Response:
-    name = request.path_params["name"]
-    if name not in contents():
-        return Response(status_code=404)
-    compressed = "gzip" in request.headers.get("accept-encoding", "")
-    headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
-    headers |= {"Content-Encoding": "gzip"} if compressed else {}
-    return Response(contents()[name][compressed], headers=headers, media_type=_TYPES[name.rpartition(".")[2]])
+    return await response(request.path_params["name"], request)
 
 
 ROUTE = Route("/{base:path}linreg-assets/{version}/{name:path}", _serve)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from streamlit import file_util, net_util, runtime
+from streamlit import config, file_util, net_util, runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx, script_runner
 from streamlit.runtime.scriptrunner_utils import script_requests
 from streamlit.runtime.state import SessionState
@@ -30,6 +30,38 @@ def make_reruns_cheap() -> None:
 def stay_offline() -> None:
     """Streamlit asks an outside service for our public address, to print it and to check origins."""
     net_util.get_external_ip = lambda: None  # type: ignore[assignment]
+
+
+def queue_reruns() -> None:
+    """A visitor's requests run one after another, even on a host that sets `runner.fastReruns`.
+
+    With that option a new request starts a second thread on the visitor's state, and discards any request
+    that has not yet begun, with whatever press it carried.
+    """
+
+    def apply() -> None:
+        config._set_option("runner.fastReruns", False, "Linreg Lab")
+
+    apply()
+    config.on_config_parsed(apply, force_connect=True)
+
+
+def refer_only_to_the_last_run(last_hashes: set[str]) -> None:
+    """Streamlit leaves out a large message that the browser says it has. `last_hashes` is kept up to date.
+
+    The browser may drop an old one between saying so and getting the answer, which breaks the page. It never
+    drops one of the latest run.
+    """
+    context: Any = get_script_run_ctx()
+    context.cached_message_hashes &= last_hashes
+    last_hashes.clear()
+
+    def enqueue(message: Any) -> None:
+        type(context).enqueue(context, message)
+        if message.metadata.cacheable:
+            last_hashes.add(message.hash)
+
+    context.enqueue = enqueue
 
 
 def keep_last_edits() -> None:
@@ -82,8 +114,8 @@ def release_upload(file_id: str) -> None:
         context.uploaded_file_mgr.remove_file(context.session_id, file_id)  # type: ignore[attr-defined]
 
 
-def front_page(head: str) -> str:
-    """Streamlit's index.html with `head` added, and told where the server is.
+def front_page(head: str, body: str) -> str:
+    """Streamlit's index.html with `head` and `body` added, and told where the server is.
 
     Left to guess, a link to /compare first tries /compare/_stcore/health and logs two errors.
     """
@@ -91,4 +123,14 @@ def front_page(head: str) -> str:
     server = 'window.__streamlit ??= { BACKEND_BASE_URL: new URL(".", location).href }'
     return html.replace(
         "<title>Streamlit</title>", f"<title>Linreg Lab</title><script>{server}</script>{head}"
-    )
+    ).replace("</body>", f"{body}</body>")
+
+
+def scripts_and_styles() -> dict[str, Path]:
+    """Streamlit's own, by their addresses."""
+    folder = Path(file_util.get_static_dir())
+    return {
+        path.relative_to(folder).as_posix(): path
+        for kind in ("js", "css")
+        for path in folder.glob(f"static/{kind}/*.{kind}")
+    }

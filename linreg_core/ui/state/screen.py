@@ -16,6 +16,7 @@ class Screen:
     refusal: str | None = None  # why the last action was not carried out
     broken_link: str | None = None  # why the address could not be opened
     pressed: set[str] = field(default_factory=set)  # download buttons that are still to be answered
+    sent: set[str] = field(default_factory=set)  # the hashes of the last run's large messages
     is_sharing: bool = False
     shows_settings: bool = False
     first_page: str = ""  # the one that the visit began on

@@ -10,10 +10,7 @@ import streamlit as st
 
 from linreg_core.ui.server import internals
 from linreg_core.ui.server.assets import FOLDER
-from linreg_core.ui.server.paths import STATIC
 from linreg_core.ui.state.screen import attempt
-
-PAGE_STYLE = f"<style>{(STATIC / 'page.css').read_text(encoding='utf-8')}</style>"
 
 # Inline code travels with every message, so this only fetches the real code, which the browser caches.
 _LOADER = f"""export default (component) => {{

@@ -49,7 +49,9 @@ const mounted = new WeakMap();
 
 const ready = Promise.all([
   load(element("script", { src: new URL("plotly.min.js", import.meta.url).href })),
-  load(element("link", { rel: "stylesheet", href: new URL("charts.css", import.meta.url).href })),
+  ...["page.css", "charts.css"].map((name) =>
+    load(element("link", { rel: "stylesheet", href: new URL(name, import.meta.url).href })),
+  ),
 ]);
 keepOneHistoryEntryPerPage();
 sendTypingBeforeLeaving();
@@ -62,7 +64,7 @@ function load(node) {
   return new Promise((resolve, reject) => {
     node.onload = resolve;
     node.onerror = reject;
-    document.head.append(node);
+    (document.body ?? document.head).append(node);
   });
 }
 
