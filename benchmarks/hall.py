@@ -19,10 +19,10 @@ from tests.support.server import Server
 from tests.support.visitor import Visitor
 
 SECONDS = 40
-PAGES = ("data", "compare", "evaluate", "export", "lessons")
+PAGES = ("data", "compare", "evaluate", "resample", "export", "lessons")
 
 
-async def student(port, number, deadline, log):
+async def student(port, number, deadline, log, roams):
     choose = random.Random(number)
     await asyncio.sleep(choose.uniform(0, 5))
     query = urlencode(
@@ -34,11 +34,11 @@ async def student(port, number, deadline, log):
             await asyncio.sleep(choose.uniform(3, 7))
             if time.monotonic() > deadline:
                 break
-            if visitor.page or choose.random() < 0.1:
+            if visitor.page or choose.random() < 0.1 * roams:
                 visitor.page = "" if visitor.page else choose.choice(PAGES)
                 action = visitor.rerun()
             else:
-                label = choose.choice(["Learning rate", "Learning rate", "Epochs", "Optimizer"])
+                label = choose.choice(["Learning rate", "Learning rate", *["Epochs", "Optimizer"] * roams])
                 action = (visitor.choose if label == "Optimizer" else visitor.slide)(label, choose.random())
             log["change"].append(await action)
         log["errors"] += visitor.errors
@@ -65,14 +65,14 @@ async def uploader(port, content, deadline, log):
         log["errors"] += visitor.errors
 
 
-def lecture(visitors, upload=None):
+def lecture(visitors, upload=None, roams=True):
     log = {"open": [], "change": [], "errors": [], "notes": []}
 
     async def everyone(port):
         deadline = time.monotonic() + SECONDS
         heavy = [long_run(port, deadline, log), uploader(port, upload, deadline, log)] if upload else []
         results = await asyncio.gather(
-            *(student(port, n, deadline, log) for n in range(visitors)), *heavy, return_exceptions=True
+            *(student(port, n, deadline, log, roams) for n in range(visitors)), *heavy, return_exceptions=True
         )
         log["errors"] += [repr(result) for result in results if result]
 
@@ -82,7 +82,9 @@ def lecture(visitors, upload=None):
         peak = idle + peak_mb(lambda: asyncio.run(everyone(server.port)), process)
         cores = (sum(process.cpu_times()[:2]) - cpu) / SECONDS
     median, p95 = np.percentile(log["open"] + log["change"], [50, 95]) * 1e3
-    name = f"{visitors} visitors" + ", a long run and uploads" * bool(upload)
+    name = (
+        f"{visitors} visitors" + ", a long run and uploads" * bool(upload) + ", moving the rate" * (not roams)
+    )
     report(
         name,
         float(p95),
@@ -97,7 +99,8 @@ def lecture(visitors, upload=None):
 
 
 def main():
-    for visitors in (100, 150, 200):
+    for visitors in (100, 200):
         lecture(visitors)
+    lecture(300, roams=False)
     content = to_csv(lr.generate(1_200_000, features=10).round(5))
     lecture(100, content[: content.rindex(b"\n", 0, 100 * 10**6) + 1])

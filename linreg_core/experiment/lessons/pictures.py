@@ -1,11 +1,13 @@
-"""A small picture of what a step is about."""
+"""A small picture of each built-in lesson."""
+
+from functools import cache
 
 import numpy as np
 
 from linreg_core.analysis.comparison import race
 from linreg_core.analysis.resampling import Bootstrap, resampling
 from linreg_core.common.progress import finished
-from linreg_core.experiment.lessons.lesson import Step
+from linreg_core.experiment.lessons.course import LESSONS
 from linreg_core.experiment.replay import replay
 from linreg_core.figures.finished import fit_chart, loss_chart
 from linreg_core.figures.marks import series, span_of
@@ -15,8 +17,10 @@ from linreg_core.figures.svg import thumbnail
 _SAMPLES = 15
 
 
-def picture_of(step: Step) -> str:
-    """As SVG. Where the step looks at the loss, that; otherwise its fit."""
+@cache
+def picture_of(key: str) -> str:
+    """As SVG, of its first step: the loss where the step looks at that, and otherwise the fit."""
+    step = LESSONS[key].steps[0]
     experiment = step.experiment
     run, is_race = (
         finished(replay(experiment)),

@@ -7,6 +7,7 @@ import pkgutil
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from starlette.middleware import Middleware
 
 from linreg_core import Dataset, Settings, generate, sweep, train
 from linreg_core.common.blas import one_thread
+from linreg_core.experiment.lessons.course import LESSONS
+from linreg_core.experiment.lessons.pictures import picture_of
 from linreg_core.training.compiled.loop import share_programs
 from linreg_core.ui import panels
 from linreg_core.ui.server import assets, delivery, internals
@@ -41,20 +44,19 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
     one_thread()
     share_programs()
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # Arrow's own allocator keeps what it has used
-    await asyncio.gather(
-        asyncio.to_thread(_warm_up),
-        asyncio.to_thread(_warm_up_losses),
-        asyncio.to_thread(assets.compress_the_largest),
-    )
+    await asyncio.gather(asyncio.to_thread(_warm_up), asyncio.to_thread(_load_pages))
     internals.make_reruns_cheap()
+    internals.send_in_bursts()
     internals.queue_reruns()
     internals.keep_last_edits()
     internals.wait_for_every_visitor()
     if not st.get_option("server.headless"):
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, _own_address())
     cleaner = asyncio.create_task(_clean_up())
+    warming = asyncio.create_task(asyncio.to_thread(_warm_up_the_rest))
     yield
     cleaner.cancel()
+    await warming
 
 
 def _own_address() -> str:
@@ -65,18 +67,24 @@ def _own_address() -> str:
 
 
 def _warm_up() -> None:
-    """Compile what the opening data can ask for, and import what the pages will."""
-    data = Dataset(generate(), "y", "x")
-    for batch_size in (None, 1, 8, 32):
-        train(data, Settings(epochs=1, batch_size=batch_size))
-    sweep(data, optimizers=["sgd"])
+    train(Dataset(generate(), "y", "x"), Settings(epochs=1))
+
+
+def _load_pages() -> None:
+    assets.compress_the_largest()
     for module in pkgutil.walk_packages(panels.__path__, f"{panels.__name__}."):
         importlib.import_module(module.name)
 
 
-def _warm_up_losses() -> None:
-    """One program serves all of them."""
-    train(Dataset(generate(), "y", "x"), Settings(loss="absolute", epochs=1))
+def _warm_up_the_rest() -> None:
+    """Compile what else the opening data can ask for, while the first visitor's browser loads the page."""
+    data = Dataset(generate(), "y", "x")
+    sweep(data, optimizers=["sgd"])
+    for settings in (Settings(loss="absolute"), *(Settings(batch_size=size) for size in (1, 8, 32))):
+        train(data, replace(settings, epochs=1))
+    for key in LESSONS:
+        picture_of(key)
+    release_freed_memory()
 
 
 async def _clean_up() -> None:

@@ -1,6 +1,7 @@
 """Scripts and styles, ours and Streamlit's, served compressed and cacheable under any base path."""
 
 import asyncio
+import base64
 import gzip
 import hashlib
 from functools import cache
@@ -33,6 +34,12 @@ FOLDER = f"linreg-assets/{_VERSION}"
 @cache
 def gzipped(name: str) -> bytes:
     return gzip.compress(OWN[name] if name in OWN else _LIBRARIES[name].read_bytes(), 6)
+
+
+@cache
+def image(name: str) -> str:
+    """As an address that holds the picture. Given a path, Streamlit would read the file on every rerun."""
+    return f"data:image/svg+xml;base64,{base64.b64encode((STATIC / name).read_bytes()).decode()}"
 
 
 def compress_the_largest() -> None:

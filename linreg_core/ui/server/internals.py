@@ -3,14 +3,20 @@
 import gc
 import inspect
 import math
+from collections import deque
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from streamlit import config, file_util, net_util, runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx, script_runner
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.scriptrunner import ScriptRunnerEvent, get_script_run_ctx, script_runner
 from streamlit.runtime.scriptrunner_utils import script_requests
 from streamlit.runtime.state import SessionState
+
+_BURST_SECONDS = 0.06
 
 
 def make_reruns_cheap() -> None:
@@ -25,6 +31,31 @@ def make_reruns_cheap() -> None:
     gc.collect()
     gc.freeze()
     gc.set_threshold(20_000)  # a rerun makes thousands of short-lived objects
+
+
+def send_in_bursts() -> None:
+    """A page's messages go to the server's loop together when it ends, or after a moment if it is slow.
+
+    Streamlit wakes the loop for each one. That hands over Python's lock some fifty times a rerun, and a busy
+    server then spends more time waiting for the lock than working.
+    """
+    hand_over = AppSession._call_soon_on_event_loop
+    handle = AppSession._handle_scriptrunner_event_on_event_loop
+
+    def on_event(session: Any, sender: Any, event: ScriptRunnerEvent, **details: Any) -> None:
+        held: deque[Callable[[], None]] = vars(session).setdefault("held_events", deque())
+
+        def release() -> None:
+            while held:
+                held.popleft()()
+
+        held.append(partial(handle, session, sender, event, **details))
+        if event not in (ScriptRunnerEvent.SCRIPT_STARTED, ScriptRunnerEvent.ENQUEUE_FORWARD_MSG):
+            hand_over(session, release)
+        elif len(held) == 1:
+            hand_over(session, lambda: session._event_loop.call_later(_BURST_SECONDS, release))
+
+    AppSession._on_scriptrunner_event = on_event  # type: ignore[method-assign, assignment]
 
 
 def stay_offline() -> None:

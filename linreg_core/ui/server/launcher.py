@@ -1,6 +1,7 @@
 """The `linreg-lab` command."""
 
 import argparse
+import contextlib
 import tomllib
 from collections.abc import Iterator
 from typing import Any
@@ -28,7 +29,8 @@ def main() -> None:
     }
     config = dict(_flatten(tomllib.loads(CONFIG.read_text(encoding="utf-8"))))
     config |= {name: value for name, value in chosen.items() if value is not None}
-    st.App(app.SHELL, **app.options()).run(config=config)
+    with contextlib.suppress(KeyboardInterrupt):  # Ctrl-C is how it is meant to end
+        st.App(app.SHELL, **app.options()).run(config=config)
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -1,5 +1,7 @@
 """The pages."""
 
+import copy
+from functools import cache
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -20,6 +22,12 @@ ICONS = {
 
 
 def page(name: str) -> st.Page:
+    return copy.copy(_page(name))  # Streamlit marks the one that may run, so visitors cannot share it
+
+
+@cache
+def _page(name: str) -> st.Page:
+    """Making one looks its file up on disk."""
     icon = f":material/{ICONS[name]}:"
     return st.Page(
         PAGES / f"{name}.py", title=name.title(), icon=icon, url_path=name, default=name == "train"

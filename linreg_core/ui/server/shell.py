@@ -5,8 +5,7 @@ import streamlit as st
 from linreg_core.common.errors import InputError
 from linreg_core.ui.panels.lessons import step_form
 from linreg_core.ui.panels.shared import banners, obstacle, sharing
-from linreg_core.ui.server import internals, navigation
-from linreg_core.ui.server.paths import STATIC
+from linreg_core.ui.server import assets, internals, navigation
 from linreg_core.ui.state import address, tab
 from linreg_core.ui.state.screen import attempt, screen
 from linreg_core.ui.state.workspace import workspace
@@ -17,7 +16,7 @@ def show_app() -> None:
     """A function, because Streamlit keeps this script's globals after the visitor has left."""
     controls.apply_changes()
     internals.refer_only_to_the_last_run(screen().sent)
-    st.set_page_config("Linreg Lab", str(STATIC / "icon.svg"), layout="wide")
+    st.set_page_config("Linreg Lab", assets.image("icon.svg"), layout="wide")
     address.open_address()
     is_bare = navigation.is_bare()
     current = st.navigation(
@@ -26,7 +25,7 @@ def show_app() -> None:
     screen().turn_to(current.title)
     _follow_action()
     if not st.context.is_embedded:
-        st.logo(str(STATIC / "logo.svg"), size="large")
+        st.logo(assets.image("logo.svg"), size="large")
 
     # After a server restart the browser asks for the page again only if some timer is running.
     st.fragment(lambda: None, run_every=86_400)()

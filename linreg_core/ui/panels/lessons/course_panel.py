@@ -1,7 +1,5 @@
 """The built-in lessons, and any other that this tab has work on."""
 
-from functools import cache
-
 import streamlit as st
 
 from linreg_core.experiment.lessons.course import COURSE, LESSONS
@@ -30,7 +28,7 @@ def show_course() -> None:
 
 def _show_card(key: str, lesson: Lesson) -> None:
     with st.container(border=True, gap="xxsmall", height="stretch", key=f"lesson-{key}"):
-        st.image(_picture(key), width="stretch", alt="")
+        st.image(picture_of(key), width="stretch", alt="")
         st.markdown(f"**{list(LESSONS).index(key) + 1}\\. {plain(lesson.title)}**")
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             button(
@@ -40,8 +38,3 @@ def _show_card(key: str, lesson: Lesson) -> None:
                 key=f"open.{key}",
             )
             button("Copy and edit", writing.write, lesson, key=f"copy.{key}", type="tertiary")
-
-
-@cache
-def _picture(key: str) -> str:
-    return picture_of(LESSONS[key].steps[0])
