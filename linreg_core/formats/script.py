@@ -13,7 +13,7 @@ from linreg_core.training.schedules import SCHEDULES
 from linreg_core.training.settings import Settings
 
 SNIPPET = """\
-unzip training_script.zip
+python -m zipfile -e training_script.zip .
 python train.py
 """
 

@@ -11,7 +11,7 @@ from linreg_core.formats.shared.graph import predict_function
 from linreg_core.training.run import Run
 
 SNIPPET = """\
-unzip tensorboard_log.zip
+python -m zipfile -e tensorboard_log.zip .
 tensorboard --logdir logs
 """
 

@@ -5,7 +5,10 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from io import BytesIO
 from urllib.parse import parse_qsl, urlsplit
 
@@ -16,8 +19,8 @@ import linreg_core as lr
 from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.links import from_query
 from linreg_core.experiment.selection import Selection
-from linreg_core.experiment.sources import Absent, Sample
-from tests.support.browser import download, final_equation, go, link, player, retrain, share, upload
+from linreg_core.experiment.sources import Absent, Sample, Upload
+from tests.support.browser import LAPTOP, download, final_equation, go, link, player, retrain, share, upload
 from tests.support.server import ROOT, Server, free_port, wait_until_up
 
 PAYROLL = b"years,salary\n2,31415\n3,32415\n7,36415\n9,38415\n"
@@ -142,48 +145,109 @@ def test_a_restart_recovers_the_experiment_and_a_departure_frees_the_upload(visi
         second.goto("about:blank")
 
 
-def test_two_replicas_behind_nginx_under_a_sub_path(visit, tmp_path):
+@pytest.fixture(scope="module")
+def proxied(tmp_path_factory):
+    """The address of two replicas behind the documented nginx configuration, and its access log."""
     if not (nginx := shutil.which("nginx")):
         pytest.skip("needs nginx on PATH")
-    port = free_port()
+    port, folder = free_port(), tmp_path_factory.mktemp("nginx")
     with Server(base="lab") as one, Server(base="lab") as two:
         site = re.search(
             r"```nginx\n(.*?)```", (ROOT / "docs/hosting.md").read_text(encoding="utf-8"), re.DOTALL
         )[1]
-        site = (
-            site.replace("8501", str(one.port))
-            .replace("8502", str(two.port))
-            .replace("listen 80", f"listen 127.0.0.1:{port}")
-        )
+        site = site.replace("8501", str(one.port)).replace("8502", str(two.port))
+        site = site.replace("listen 80", f"listen 127.0.0.1:{port}").replace("lab.example.org", "127.0.0.1")
+        default_site = f"server {{ listen 127.0.0.1:{port} default_server; server_name _; return 418; }}"
         folders = "".join(
             f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
         log = "log_format seen '$upstream_addr $uri'; access_log access.log seen;"
-        (tmp_path / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid pid; events {{}} http {{ {folders} {log} {site} }}"
+        (folder / "nginx.conf").write_text(
+            f"daemon off; master_process off; pid pid; events {{}} http "
+            f"{{ {folders} {log} {default_site} {site} }}"
         )
-        proxy = subprocess.Popen([nginx, "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"])
+        proxy = subprocess.Popen([nginx, "-p", folder, "-c", "nginx.conf", "-e", "error.log"])
         try:
-            public = f"http://127.0.0.1:{port}/lab"
-            wait_until_up(f"{public}/_stcore/health", proxy)
-            for _ in range(16):
-                page = with_payroll(visit(f"{public}/data"))
-                assert zipfile.is_zipfile(BytesIO(download(page, "Download model")))
-                page.goto("about:blank")
-                uploads = set(
-                    re.findall(r"(\S+) /lab/_stcore/upload_file", (tmp_path / "access.log").read_text())
-                )
-                if len(uploads) == 2:
-                    break
-            assert len(uploads) == 2
-            page = visit(public + link(SLOW))
-            equation, url = final_equation(page), share(page).inner_text()
-            page.goto(url)
-            assert url.startswith(f"{public}/?v=1") and final_equation(page) == equation
-            page.goto("about:blank")
+            wait_until_up(f"http://127.0.0.1:{port}/lab/_stcore/health", proxy)
+            yield f"http://127.0.0.1:{port}/lab", folder / "access.log"
         finally:
             proxy.terminate()
             proxy.wait()
+
+
+def test_two_replicas_behind_nginx_under_a_sub_path(visit, proxied):
+    public, log = proxied
+    for _ in range(16):
+        page = with_payroll(visit(f"{public}/data"))
+        assert zipfile.is_zipfile(BytesIO(download(page, "Download model")))
+        page.goto("about:blank")
+        if len(uploads := set(re.findall(r"(\S+) /lab/_stcore/upload_file", log.read_text()))) == 2:
+            break
+    assert len(uploads) == 2
+    page = visit(public + link(SLOW))
+    equation, url = final_equation(page), share(page).inner_text()
+    page.goto(url)
+    assert url.startswith(f"{public}/?v=1") and final_equation(page) == equation
+    page.goto("about:blank")
+
+
+@pytest.fixture
+def course_site(tmp_path):
+    """Makes a page that frames an address. To a browser, localhost is another site than 127.0.0.1."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
+        threading.Thread(target=site.serve_forever, daemon=True).start()
+
+        def framing(address, host="localhost"):
+            (tmp_path / "index.html").write_text(
+                f'<iframe src="{address}&embed=true" width="1200" height="720"></iframe>'
+            )
+            return f"http://{host}:{site.server_port}/"
+
+        yield framing
+        site.shutdown()
+
+
+@pytest.mark.parametrize("is_proxied", [False, True])
+def test_a_frame_on_another_site_downloads_and_leads_to_a_tab_that_can_upload(
+    browser, server, request, course_site, is_proxied
+):
+    public = request.getfixturevalue("proxied")[0] if is_proxied else server.url
+    private = Experiment(
+        Selection.of(Upload.read("payroll.csv", PAYROLL, {})), lr.Settings("adam", epochs=1_000)
+    )
+    with browser.new_context(**LAPTOP) as context:
+        page = context.new_page()
+        page.goto(course_site(public + link(SLOW)))
+        frame = page.frame_locator("iframe")
+        for _ in range(5):  # each reaches a replica at random
+            with page.expect_download():
+                frame.get_by_role("button", name="Download model").click()
+        page.goto(course_site(public + link(private)) + "?again")
+        with context.expect_page() as opened_tab:
+            frame.get_by_role("link", name="Add a file in a new tab").click()
+        upload(tab := opened_tab.value, "payroll.csv", PAYROLL)
+        assert final_equation(tab) == PAYROLL_FIT and opened(tab.url).settings == private.settings
+
+
+def test_a_frame_on_the_same_site_uploads_in_place(browser, server, course_site):
+    with browser.new_context(**LAPTOP) as context:
+        page = context.new_page()
+        page.goto(course_site(server.url + link(Experiment(), "/data"), host="127.0.0.1"))
+        upload(frame := page.frame_locator("iframe"), "payroll.csv", PAYROLL)
+        expect(frame.get_by_text("4 rows, 2 columns")).to_be_visible()
+
+
+def test_the_page_says_that_it_is_opening_and_comes_compressed(browser, server):
+    with browser.new_context(**LAPTOP) as context:
+        page, held = context.new_page(), []
+        page.route("**/static/js/index.*", lambda route: held.append(route), times=1)
+        page.goto(server.url, wait_until="commit")
+        expect(page.get_by_text("Opening Linreg Lab")).to_be_visible()
+        held[0].continue_()
+        player(page).wait_for()
+        expect(page.get_by_text("Opening Linreg Lab")).to_be_hidden()
+        sizes = page.evaluate("performance.getEntriesByType('resource').map(each => each.encodedBodySize)")
+        assert 2_000_000 < sum(sizes) < 2_900_000
 
 
 def test_a_dropped_connection_keeps_even_an_upload(visit):

@@ -87,3 +87,13 @@ def test_only_a_change_of_page_adds_to_the_history(page):
     go(page, "Lessons")
     page.wait_for_url("**/lessons*")
     assert page.evaluate("history.length") == entries + 1
+
+
+def test_a_page_comes_back_whole_after_the_browser_has_dropped_its_cached_chart(visit):
+    page = visit()
+    player(page).wait_for()
+    go(page, "Lessons")
+    page.get_by_role("radio", name="Write one").click()
+    page.get_by_label("Title").fill("A title")
+    page.get_by_role("link", name="Go to Train").click()
+    expect(player(page)).to_be_visible()

@@ -118,3 +118,12 @@ def test_an_unknown_sheet_is_refused_with_the_known_ones():
 def test_a_bad_override_is_refused(overrides, cause):
     with pytest.raises(InputError, match=cause):
         read_table(b"x,y\n1,a\n2,b", **overrides)
+
+
+def test_a_workbook_is_stopped_where_the_system_has_no_limit_of_its_own(monkeypatch):
+    content = workbook("CV50000")  # within Linux's limit, so only the watch can stop it
+    monkeypatch.setattr("linreg_core.data.reading.files.workbook.MEMORY_BYTES", 60 * 2**20)
+    with pytest.raises(InputError, match="far from the table"):
+        read_table(content, name="upload.xlsx")
+    monkeypatch.undo()
+    assert len(read_table(content, name="upload.xlsx").frame)

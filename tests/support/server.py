@@ -9,7 +9,21 @@ import time
 import urllib.request
 from pathlib import Path
 
+import psutil
+
 ROOT = Path(__file__).parents[2]
+# With the options that Streamlit Community Cloud's docs say it sets.
+CLOUD = [
+    *(sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"),
+    *("--client.showErrorDetails=false", "--runner.fastReruns=true", "--server.runOnSave=true"),
+    *("--server.enableXsrfProtection=true", "--browser.gatherUsageStats=true", "--server.port"),
+]
+
+
+def private_mb(server):
+    """Without the libraries that are mapped from disk, which the system can drop and read again."""
+    memory = psutil.Process(server.process.pid).memory_info()
+    return (memory.rss - memory.shared) / 2**20
 
 
 def free_port():

@@ -35,13 +35,20 @@ class Visitor:
 
     async def rerun(self, set_widget=None, fragment=""):
         """Ask for the page, and return the seconds until all of it has arrived."""
+        began = time.perf_counter()
+        await self.ask(set_widget, fragment)
+        await self.read_page()
+        return time.perf_counter() - began
+
+    async def ask(self, set_widget=None, fragment=""):
         request = BackMsg()
         state = request.rerun_script
         state.query_string, state.page_name, state.fragment_id = self.query, self.page, fragment
         if set_widget:
             set_widget(state.widget_states.widgets.add())
-        began = time.perf_counter()
         await self.socket.send(request.SerializeToString())
+
+    async def read_page(self):
         self.texts = []
         while True:
             message = await self._receive()
@@ -49,7 +56,7 @@ class Visitor:
                 message.WhichOneof("type") == "script_finished"
                 and message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
             ):
-                return time.perf_counter() - began
+                return
 
     async def slide(self, label, notch):
         """Move a slider to the `notch` share of its track."""
@@ -77,11 +84,14 @@ class Visitor:
         await asyncio.sleep(min(self.timers[fragment], 1))
         return await self.rerun(fragment=fragment)
 
-    async def press(self, label):
+    def click_on(self, label):
         def click(widget):
             widget.id, widget.trigger_value = self.widgets[label].id, True
 
-        return await self.rerun(click)
+        return click
+
+    async def press(self, label):
+        return await self.rerun(self.click_on(label))
 
     async def download(self, label):
         """The status and the size of what a download button gives."""

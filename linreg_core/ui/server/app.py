@@ -45,10 +45,12 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
     share_programs()
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())  # Arrow's own allocator keeps what it has used
     await asyncio.gather(asyncio.to_thread(_warm_up), asyncio.to_thread(_load_pages))
+    internals.send_without_delay()
     internals.make_reruns_cheap()
     internals.send_in_bursts()
     internals.queue_reruns()
     internals.keep_last_edits()
+    internals.keep_every_press()
     internals.wait_for_every_visitor()
     if not st.get_option("server.headless"):
         asyncio.get_running_loop().run_in_executor(None, webbrowser.open, _own_address())

@@ -40,7 +40,7 @@ class Offer:
 async def _deliver(request: Request) -> Response:
     """A refusal is plain text, which the page shows beside the button."""
     if (offer := _offers.get(request.path_params["token"])) is None:
-        return PlainTextResponse("The data changed or the server restarted. Press the button again.", 410)
+        return PlainTextResponse("The data changed or the server restarted. Press the button again.", 404)
     result = shared_result(("download", offer.key))
     try:
         content = await asyncio.get_running_loop().run_in_executor(

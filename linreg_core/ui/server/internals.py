@@ -3,8 +3,10 @@
 import gc
 import inspect
 import math
+import socket
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,7 @@ from streamlit import config, file_util, net_util, runtime
 from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import ScriptRunnerEvent, get_script_run_ctx, script_runner
 from streamlit.runtime.scriptrunner_utils import script_requests
-from streamlit.runtime.state import SessionState
+from streamlit.runtime.state import SafeSessionState, SessionState
 
 _BURST_SECONDS = 0.06
 
@@ -56,6 +58,17 @@ def send_in_bursts() -> None:
             hand_over(session, lambda: session._event_loop.call_later(_BURST_SECONDS, release))
 
     AppSession._on_scriptrunner_event = on_event  # type: ignore[method-assign, assignment]
+
+
+def send_without_delay() -> None:
+    """Streamlit's socket holds a small message back until the one before is acknowledged, which takes 40 ms.
+
+    It is not handed to us, so it is found among all objects. Connections inherit the option from it.
+    """
+    for each in gc.get_objects():
+        if type(each) is socket.socket and each.family in (socket.AF_INET, socket.AF_INET6):
+            with suppress(OSError):
+                each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
 
 def stay_offline() -> None:
@@ -110,6 +123,19 @@ def keep_last_edits() -> None:
         return merged
 
     script_requests._coalesce_widget_states = with_older_values
+
+
+def keep_every_press() -> None:
+    """A rerun that has just begun gives way to a newer request before taking its widgets' values.
+
+    So on a busy server, a press that is quickly followed by anything else would be lost.
+    """
+
+    def take_values(state: Any, *arguments: Any, **options: Any) -> None:
+        with state._lock:
+            state._state.on_script_will_rerun(*arguments, **options)
+
+    SafeSessionState.on_script_will_rerun = take_values  # type: ignore[method-assign, assignment]
 
 
 def uninterrupted_state() -> SessionState:

@@ -6,6 +6,7 @@ from linreg_core.common.errors import InputError
 from linreg_core.ui.panels.lessons import step_form
 from linreg_core.ui.panels.shared import banners, obstacle, sharing
 from linreg_core.ui.server import assets, internals, navigation
+from linreg_core.ui.server.turnstile import page_turn
 from linreg_core.ui.state import address, tab
 from linreg_core.ui.state.screen import attempt, screen
 from linreg_core.ui.state.workspace import workspace
@@ -71,4 +72,5 @@ def _follow_action() -> None:
             st.switch_page(navigation.page(name))
 
 
-show_app()
+with page_turn():
+    show_app()

@@ -9,6 +9,7 @@ import streamlit as st
 from linreg_core.common.words import count
 from linreg_core.ui.server.capacity import Effort, Result, shared_result
 from linreg_core.ui.server.jobs import Watch
+from linreg_core.ui.server.turnstile import step_aside
 
 T = TypeVar("T")
 
@@ -52,5 +53,6 @@ def in_turn(effort: Effort) -> Iterator[None]:
 def _waiting(effort: Effort) -> AbstractContextManager[object]:
     if effort.queue is None:
         return nullcontext()
+    step_aside()
     ahead = f" Waiting for {count(len(effort.queue), 'job')} ahead of yours." if len(effort.queue) else ""
     return st.spinner(f"{effort.description}…{ahead}")

@@ -29,6 +29,7 @@ class Tab:
     session: str = field(default_factory=lambda: uuid.uuid4().hex)
     is_restored: bool = False
     is_unable: bool = False  # the browser refuses to store anything
+    is_framed: bool = False  # on another site, where the browser withholds the cookie that uploads need
     contents: dict[str, str] = field(
         default_factory=dict
     )  # by digest, uploads from the tab that are not yet read
@@ -56,12 +57,18 @@ def keep_in_tab() -> None:
         "kind": "keeper",
         "session": tab.session,
         "isRestored": tab.is_restored,
+        "isFramed": tab.is_framed,
         "index": kept.index,
         "digests": list(kept.contents),
         "contents": {digest: text for digest, text in kept.contents.items() if digest not in tab.sent},
     }
     mount(
-        "keeper", pack(payload), restore=_restore, resend=tab.sent.difference_update, unable=_note_inability
+        "keeper",
+        pack(payload),
+        restore=_restore,
+        resend=tab.sent.difference_update,
+        unable=partial(setattr, tab, "is_unable"),
+        framed=partial(setattr, tab, "is_framed"),
     )
     tab.sent.clear()
     tab.sent.update(kept.contents)
@@ -110,7 +117,3 @@ def _restore(stored: dict[str, Any]) -> None:
     space.open(opened if linked else same or opened)
     if linked:
         taking.start(linked.lesson)
-
-
-def _note_inability(_: object) -> None:
-    own(Tab).is_unable = True

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 import streamlit as st
@@ -152,6 +152,7 @@ def notches(stops: Iterable[float], value: float | None) -> list[float]:
     return sorted({stop for stop in (*stops, value) if stop is not None})
 
 
+@lru_cache(1_000, typed=True)  # Streamlit asks for each notch several times in every rerun
 def notch_text(value: float | str) -> str:
     return (
         value

@@ -4,19 +4,27 @@ import contextlib
 import pickle
 import subprocess
 import sys
+import threading
+import time
+import weakref
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 from linreg_core.data.reading.files.archives import check_workbook
 from linreg_core.data.reading.files.grid import Grid, split_cells, swapped_grid, text_rows
 from linreg_core.data.reading.files.source import Text
+from linreg_core.data.reading.files.workbook_process import MEMORY_BYTES
 from linreg_core.data.reading.wording import listed, quoted, too_many_columns
 
 SCRIPT = Path(__file__).with_name("workbook_process.py")
+_WATCH_SECONDS = 0.02
+_TOO_LARGE: weakref.WeakSet[subprocess.Popen[bytes]] = weakref.WeakSet()  # the processes ended for that
 FAILURES = {
     "broken": (  # calamine reports an oversized ods sheet as it does a damaged file
         "The workbook is damaged or incomplete, or a sheet spans too many cells. "
@@ -60,6 +68,7 @@ def read_sheets(
     with subprocess.Popen(
         [sys.executable, "-P", "-B", SCRIPT], stdin=pipe, stdout=pipe, stderr=pipe
     ) as child:
+        threading.Thread(target=_end_if_too_large, args=(child,), daemon=True).start()
         try:
             assert child.stdin
             with contextlib.suppress(OSError), child.stdin:  # if it has died, `_receive` reports why
@@ -82,6 +91,19 @@ def read_sheets(
             child.kill()
 
 
+def _end_if_too_large(child: subprocess.Popen[bytes]) -> None:
+    """Linux refuses the memory at once, by the limit that the script sets. Windows and macOS do not."""
+    with contextlib.suppress(psutil.Error):
+        launcher = psutil.Process(child.pid)
+        while child.poll() is None:
+            time.sleep(_WATCH_SECONDS)
+            # On Windows, a virtual environment's python.exe starts the real one as its own child.
+            family = [launcher, *(launcher.children() if psutil.WINDOWS else [])]
+            if sum(each.memory_info().rss for each in family) > MEMORY_BYTES:
+                _TOO_LARGE.add(child)
+                child.kill()
+
+
 def _receive(child: subprocess.Popen[bytes]) -> Any:
     """The script's next message. A failure, or its death, is raised as an `InputError`."""
     assert child.stdout and child.stderr
@@ -89,7 +111,7 @@ def _receive(child: subprocess.Popen[bytes]) -> Any:
         message = pickle.load(child.stdout)
     except (EOFError, pickle.UnpicklingError):
         complaint = child.stderr.read().lower()
-        is_spread = any(
+        is_spread = child in _TOO_LARGE or any(
             sign in complaint for sign in (b"memory allocation", b"cell limit", b"capacity overflow")
         )
         message = "spread" if is_spread else "broken"

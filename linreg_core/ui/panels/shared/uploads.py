@@ -10,7 +10,7 @@ from linreg_core.common.errors import InputError
 from linreg_core.common.limits import MAX_FILE_BYTES
 from linreg_core.common.stored import is_ours
 from linreg_core.data.reading import merge_overrides
-from linreg_core.experiment.lessons.files import is_lesson, open_lesson
+from linreg_core.experiment.lessons.files import is_lesson, lesson_query, open_lesson
 from linreg_core.experiment.sources import Absent, Upload
 from linreg_core.ui.panels.shared.reading import show_reading, show_refusal
 from linreg_core.ui.server import internals, navigation
@@ -18,7 +18,9 @@ from linreg_core.ui.server.capacity import BUDGET, Effort
 from linreg_core.ui.state import taking
 from linreg_core.ui.state.intake import read_again, reading_effort, take_experiment, take_upload
 from linreg_core.ui.state.memo import in_turn
-from linreg_core.ui.state.screen import attempt
+from linreg_core.ui.state.screen import attempt, screen
+from linreg_core.ui.state.tab import Tab
+from linreg_core.ui.state.visitor import own
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import button
 from linreg_core.ui.widgets.text import plain
@@ -32,6 +34,9 @@ def receive_files(
     label: str, key: str, take: Callable[[list[tuple[str, bytes]]], object], **options: Any
 ) -> None:
     """A drop zone that hands the names and contents of its files to `take` once, and is then empty again."""
+    if own(Tab).is_framed and st.get_option("server.enableXsrfProtection"):
+        _offer_own_tab()
+        return
     round_key = f"{key}.round"
     this_round = st.session_state.get(round_key, 0)
     given = st.file_uploader(
@@ -60,6 +65,19 @@ def receive_files(
 
     attempt(accept)
     st.rerun()
+
+
+def _offer_own_tab() -> None:
+    attempt_in_hand = workspace().desk.attempt
+    if attempt_in_hand and (query := lesson_query(attempt_in_hand.lesson)):
+        address, what = navigation.address("lessons", query), "This lesson starts again there."
+    else:
+        address, what = (
+            navigation.address(screen().page.lower(), st.query_params.to_dict()),
+            "The experiment comes along.",
+        )
+    st.link_button("Add a file in a new tab", address, icon=":material/open_in_new:", type="primary")
+    st.caption(f"Your browser allows no upload inside another site's page. {what}")
 
 
 def show_uploader() -> None:

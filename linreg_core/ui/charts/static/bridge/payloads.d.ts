@@ -61,6 +61,8 @@ export interface Events {
     resend: string[];
     /** The browser refuses to store the work. */
     unable: true;
+    /** The page is in a frame on another site, where it cannot upload. */
+    framed: true;
   };
 }
 
@@ -489,6 +491,8 @@ export interface KeeperPayload {
   session: string;
   /** This session has taken back what an earlier one stored, so that may now be overwritten. */
   isRestored: boolean;
+  /** The server has been told so. */
+  isFramed: boolean;
   index: string;
   /** The uploads that the index refers to. */
   digests: string[];

@@ -1,4 +1,5 @@
 // Holds the tab's recent work in session storage, as text that only the server reads. See ui/state/tab.py.
+import { lacksUploadCookie } from "../platform/internals.js";
 /** @import { KeeperPayload, Send } from "../bridge/payloads.js" */
 
 const REPEAT_MS = 3000;
@@ -43,6 +44,7 @@ export class Keeper {
   /** @param {KeeperPayload} payload */
   update(payload) {
     clearTimeout(this.retry);
+    if (!payload.isFramed && lacksUploadCookie()) this.send("framed", true);
     try {
       const index = sessionStorage.getItem(INDEX);
       if (index === null || payload.isRestored || sessionStorage.getItem(SESSION) === payload.session) {

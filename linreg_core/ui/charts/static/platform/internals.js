@@ -109,6 +109,11 @@ export function sliderAt(target) {
   return handle && setting ? { setting, notch: () => handle.ariaValueText ?? "" } : undefined;
 }
 
+/** Streamlit's uploads need its cookie, which a browser withholds inside a frame on another site. */
+export function lacksUploadCookie() {
+  return window.top !== window && !document.cookie.includes("_streamlit_xsrf=");
+}
+
 /** On a phone the pages are in a sidebar, which would stay over the page that was chosen. */
 export function closeMenuAfterChoice() {
   addEventListener("click", ({ target }) => {
