@@ -4,7 +4,7 @@ import importlib
 import subprocess
 import sys
 
-SECTIONS = ("peers", "studies", "features", "reading", "memory", "pages", "hall", "classroom")
+SECTIONS = ("peers", "studies", "coursework", "features", "reading", "memory", "pages", "hall", "classroom")
 
 if len(chosen := sys.argv[1:] or SECTIONS) == 1 and chosen[0] in SECTIONS:
     print(f"\n## {chosen[0]}", flush=True)

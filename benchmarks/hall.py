@@ -78,6 +78,7 @@ def lecture(visitors, upload=None, roams=True):
 
     with Server() as server:
         process = psutil.Process(server.process.pid)
+        time.sleep(4)  # it is still compiling for batches and other losses
         idle, cpu = process.memory_info().rss / 2**20, sum(process.cpu_times()[:2])
         peak = idle + peak_mb(lambda: asyncio.run(everyone(server.port)), process)
         cores = (sum(process.cpu_times()[:2]) - cpu) / SECONDS

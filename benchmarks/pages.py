@@ -60,7 +60,7 @@ READY = {
     "Evaluate": "[data-chart=influence] .main-svg",
     "Compare": ".lab-sweep button",
     "Resample": "[data-samples]",
-    "Export": "pre code",
+    "Export": "[data-chart=loss] .main-svg",
     "Lessons": "[class*=st-key-lesson-]",
     "Train": "[data-run]",
 }
@@ -163,6 +163,8 @@ def main():
             "First picture, empty cache", statistics.median(pictures), f"ms (first visitor {pictures[0]:.0f})"
         )
         page = visit("/")
+        sizes = page.evaluate("performance.getEntries().map(each => each.encodedBodySize ?? 0)")
+        report("Bytes to the first picture", sum(sizes) / 1e3, "kB")
         playback(page, "default data")
         slider(page, server, "default data")
         for label in ("Learning rate", "Epochs"):

@@ -210,7 +210,7 @@ def test_both_sides_write_every_epochs_equation_alike(experiment):
       const { epochs, writing, model } = unpack(Buffer.from(data, "base64"));
       return model.numbers.map((numbers, frame) => [epochs[frame], equationText(writing, numbers)]);
     }"""
-    [written] = in_javascript(write, [[mounts_on("train", experiment)[0]["data"]]])
+    [written] = in_javascript(write, [[mounts_on("train", experiment)[1]["data"]]])
     selection = experiment.selection
     run = lr.train(selection.dataset(selection.source.frame()), experiment.settings)
     assert written == [[epoch, run.model_at(epoch).equation()] for epoch in range(run.epochs + 1)]

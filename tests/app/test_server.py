@@ -106,3 +106,22 @@ def test_pages_take_turns_but_a_slow_one_lets_the_next_start(monkeypatch):
     with turnstile.page_turn():
         threading.Thread(target=next_page).start()
         assert started.wait(10)
+
+
+def test_under_the_clouds_overrides_one_visitors_slow_pages_never_run_side_by_side():
+    program = """import sys, time
+from streamlit.web import cli
+from linreg_core.ui.charts import player
+player.show_run = lambda _: (print("in"), time.sleep(0.5), print("out"))
+cli.main(sys.argv[1:])"""
+
+    async def fidget(port):
+        async with Visitor(port) as visitor:
+            for _ in range(4):
+                await visitor.ask()
+                await asyncio.sleep(0.3)
+            await visitor.read_page()
+
+    with Server([sys.executable, "-c", program, *CLOUD[3:]]) as server:
+        asyncio.run(fidget(server.port))
+        assert server.log.count("in\nout\n") >= 2 and "in\nin\n" not in server.log

@@ -27,8 +27,11 @@ function literal(value) {
 function moduleText(mounts) {
   const lines = ['import type { Events, Payloads } from "./payloads.js";', "declare const vector: Float64Array;"];
   const eventsByKind = {};
-  for (const [at, { data, events }] of mounts.entries()) {
-    const payload = unpack(Buffer.from(data, "base64"));
+  const payloads = mounts.map(({ data }) => unpack(Buffer.from(data, "base64")));
+  for (const [at, payload] of payloads.entries()) {
+    const { events } = mounts[at];
+    const points = payloads.find(({ kind, id }) => kind === "points" && id === payload.scene?.pointsId);
+    if (points) Object.assign(payload.scene, { cloud: points.cloud, terms: points.terms });
     lines.push(`const payload${at}: Payloads["${payload.kind}"] = ${literal(payload)};`);
     eventsByKind[payload.kind] ??= {};
     for (const name of events) eventsByKind[payload.kind][name] = true;

@@ -14,6 +14,7 @@ from linreg_core.model.equation import Equation
 from linreg_core.training.run import Run
 from linreg_core.training.timeline import Timeline, timeline_of
 from linreg_core.ui.charts.landscape import Landscape
+from linreg_core.ui.charts.scene import POINTS
 from linreg_core.ui.charts.steps import MOST_WEIGHTS, steps_of
 
 _MAX_NUMBERS = 90_000  # a history larger than this is sent with some epochs left out
@@ -197,11 +198,12 @@ def _shares(amounts: Array) -> Array:
 
 
 def _with_start_in_view(scene: dict[str, Any], run: Run) -> dict[str, Any]:
-    """Widen the axis of the predictions for the starting line, by at most the data's own range."""
+    """Without its points, and with the predictions' axis widened for the starting line, at most threefold."""
     name = "yAxis" if scene["curves"] else "xAxis"
     low, high = scene[name]["range"]
     start = np.nanquantile(scene["terms"] @ run.problem.coordinates.parameters(run.weights[0]), [0.1, 0.9])
     if scene["wayBack"] is not None:
         start = np.sort(np.interp(start, *scene["wayBack"]))
     lowest, highest = np.clip(start, 2 * low - high, 2 * high - low)
-    return scene | {name: scene[name] | {"range": padded(min(low, lowest), max(high, highest), 0.02)}}
+    rest = {key: value for key, value in scene.items() if key not in POINTS}
+    return rest | {name: scene[name] | {"range": padded(min(low, lowest), max(high, highest), 0.02)}}

@@ -10,7 +10,7 @@ from linreg_core.model.model import line_through
 from linreg_core.training.run import Run
 from linreg_core.ui.charts import playback, previews
 from linreg_core.ui.charts.landscape import Landscape
-from linreg_core.ui.charts.scene import scene_of
+from linreg_core.ui.charts.scene import packed_points, scene_of
 from linreg_core.ui.panels.shared.aside import take_clicks
 from linreg_core.ui.server.delivery import Offer
 from linreg_core.ui.server.jobs import Watch
@@ -20,14 +20,16 @@ from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.components import mount, pack
 
 
-def _current_scene() -> Chart:
+def _mounted_scene() -> Chart:
     experiment, picture = workspace().experiment, current_picture()
     name = least_squares_name(experiment.settings)
-    return shared("scene", (picture, name), lambda: scene_of(picture, experiment.selection, name))
+    scene = shared("scene", (picture, name), lambda: scene_of(picture, experiment.selection, name))
+    mount("points", shared("points", scene["pointsId"], lambda: packed_points(scene)))
+    return scene
 
 
 def show_run(watch: Watch) -> None:
-    view, scene = workspace().experiment.view, _current_scene()
+    view, scene = workspace().experiment.view, _mounted_scene()
     is_live, focus = not watch.is_over, screen().focus if view.this_step else None
     whole, explains, holds_back = watch.runs[0], not workspace().work.is_touched, workspace().holds_back
     shown = whole if is_live else run_in_use(watch)
@@ -44,7 +46,9 @@ def show_run(watch: Watch) -> None:
         }
         return pack(playback.single(whole, shown, scene, view, focus) | own), offers
 
-    payload, _ = shared("playback", (whole, is_live, view, focus, explains, holds_back), packed)
+    payload, _ = shared(
+        "playback", (whole, is_live, view, focus, explains, holds_back, scene["pointsId"]), packed
+    )
     handlers: dict[str, Callable[[Any], None]] = {
         "start": _start_at_click,
         "line": _fit_by_hand,
@@ -57,7 +61,7 @@ def show_run(watch: Watch) -> None:
 def show_race(watch: Watch, label: Callable[[list[Run]], list[str]]) -> None:
     view, first = workspace().experiment.view, watch.runs[0]
     data_key = first.data.derived(("race key", first.settings.intercept), lambda: watch.job.id)
-    scene = None if have_one_loss(watch.runs) else _current_scene()
+    scene = None if have_one_loss(watch.runs) else _mounted_scene()
 
     is_live, runs, holds_back = not watch.is_over, watch.runs, workspace().holds_back
 
@@ -70,7 +74,9 @@ def show_race(watch: Watch, label: Callable[[list[Run]], list[str]]) -> None:
     def start(point: list[float]) -> None:
         _start_at_click(point, current_race())
 
-    payload = shared("race playback", (*runs, is_live, view, holds_back), packed)
+    payload = shared(
+        "race playback", (*runs, is_live, view, holds_back, scene["pointsId"] if scene else ""), packed
+    )
     mount("race", payload, view=_change_view, start=start, aside=take_clicks)
 
 

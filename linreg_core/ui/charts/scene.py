@@ -1,5 +1,6 @@
 """The part of the player's fit chart that depends only on the data."""
 
+import uuid
 from dataclasses import replace
 
 import numpy as np
@@ -8,6 +9,9 @@ from linreg_core.experiment.aside import Aside
 from linreg_core.experiment.selection import Selection
 from linreg_core.figures.marks import Chart, series
 from linreg_core.figures.picture import Picture
+from linreg_core.ui.widgets.components import pack
+
+POINTS = ("cloud", "terms")
 
 
 def zoom_key(selection: Selection, *more: object) -> str:
@@ -26,6 +30,7 @@ def scene_of(picture: Picture, selection: Selection, name: str) -> Chart:
         ends = np.array(scene["yAxis"]["range"])
         scene["series"] = [series(ends, ends, "ink", "dash", "perfect")]
     return scene | {
+        "pointsId": uuid.uuid4().hex[:12],
         "key": zoom_key(selection, picture.intercept, picture.across, bool(picture.undone)),
         "terms": basis.matrix(picture.rows.values),
         "curves": [
@@ -36,3 +41,8 @@ def scene_of(picture: Picture, selection: Selection, name: str) -> Chart:
         "isLine": picture.along is not None and picture.is_straight and len(basis.terms) == 1,
         "canTransform": picture.can_transform,
     }
+
+
+def packed_points(scene: Chart) -> bytes:
+    """The bulk of a scene. As a message of its own, it is sent once and not with every run."""
+    return pack({"kind": "points", "id": scene["pointsId"], **{name: scene[name] for name in POINTS}})

@@ -1,4 +1,5 @@
 // Entry point: loads Plotly and the styles once, then hands each payload to the component of its kind.
+import { Points, addPoints } from "./bridge/points.js";
 import { unpack } from "./bridge/unpack.js";
 import { CopyButton } from "./components/copy.js";
 import { Download } from "./components/download.js";
@@ -32,6 +33,7 @@ import { closeMenuAfterChoice, keepOneHistoryEntryPerPage, sendTypingBeforeLeavi
 /** @type {{ [K in Kind]: new (root: HTMLElement, send: Send<K>) => Component<K> }} */
 const COMPONENTS = {
   player: Player,
+  points: Points,
   editor: Editor,
   still: StillCharts,
   rows: Rows,
@@ -81,6 +83,7 @@ function isDark(node) {
 export async function render({ parentElement, data, setTriggerValue }) {
   const payload = unpack(data);
   if (payload.kind !== "keeper") await ready; // the keeper draws nothing, and the visitor's work waits for it
+  if (payload.kind === "player") await addPoints(payload);
   if (!parentElement.isConnected) return;
   let entry = mounted.get(parentElement);
   if (!entry) {

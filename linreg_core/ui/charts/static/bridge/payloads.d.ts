@@ -13,6 +13,7 @@ export type Click = [row: number, isAside: boolean];
 /** Each kind of component's payload. */
 export interface Payloads {
   player: PlayerPayload;
+  points: PointsPayload;
   editor: EditorPayload;
   still: StillPayload;
   rows: RowsPayload;
@@ -52,6 +53,7 @@ export interface Events {
   sweep: { take: { optimizer: string; rate: number } };
   /** The positions of a student and a step. */
   grades: { open: number[] };
+  points: Record<never, never>;
   copy: Record<never, never>;
   download: Record<never, never>;
   keeper: {
@@ -250,6 +252,8 @@ export interface Landscape {
 
 /** The fit chart. A prediction is a row's terms times the parameters. */
 export interface Scene extends StillDescription {
+  /** `cloud` and `terms` arrive in the `PointsPayload` with this id. */
+  pointsId: string;
   cloud: Cloud;
   /** For each point of the cloud. */
   terms: Vector[];
@@ -261,6 +265,11 @@ export interface Scene extends StillDescription {
   isLine: boolean;
   /** The transformed axes differ from the original ones. */
   canTransform: boolean;
+}
+
+export interface PointsPayload extends Pick<Scene, "cloud" | "terms"> {
+  kind: "points";
+  id: string;
 }
 
 export interface Curve {
