@@ -14,7 +14,7 @@ QUESTIONS = {
 
 space = workspace()
 study, hidden = space.experiment.study, space.experiment.view.hidden
-controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium")
+controls = st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="study_controls")
 with controls:
     # A link that hides the settings or the Data page fixes the model too.
     if not {"more", "pages"} & set(hidden):

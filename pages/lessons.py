@@ -3,7 +3,9 @@ from functools import partial
 import streamlit as st
 
 from linreg_core.experiment.lessons.attempt import COVER
+from linreg_core.experiment.lessons.lesson import Lesson
 from linreg_core.ui.panels.lessons import collecting_panel, course_panel, ends_panel, writing_panel
+from linreg_core.ui.state import writing
 from linreg_core.ui.state.screen import screen
 from linreg_core.ui.state.workspace import workspace
 from linreg_core.ui.widgets.controls import bound
@@ -28,6 +30,8 @@ else:
         partial(setattr, screen(), "lessons_view"),
         **menu,
     )
+    if view != "write" and workspace().desk.draft == Lesson():  # a look at that view is no draft
+        writing.delete()
     if view == "course":
         course_panel.show_course()
         collecting_panel.show_uploader("Or open a lesson file")

@@ -52,10 +52,10 @@ def figure_html(chart: Chart) -> str:
 
 
 def thumbnail(chart: Chart) -> str:
-    """A whole SVG file of the marks alone."""
+    """A whole SVG file of the marks alone, for a light or a dark ground."""
     area = _Area(chart, 300, 130)
     head = '<svg xmlns="http://www.w3.org/2000/svg" class="lab" viewBox="0 0 300 130">'
-    return f"{head}<style>{PALETTE}</style>{_marks(area)}</svg>"
+    return f"{head}<style>{PALETTE} .lab {{ --ink: gray; }}</style>{_marks(area)}</svg>"
 
 
 def _plot(chart: Chart) -> str:

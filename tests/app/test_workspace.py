@@ -137,3 +137,14 @@ def test_the_newest_uploads_get_the_room_and_the_rest_are_named():
 def test_damaged_storage_is_refused_by_name(index):
     with pytest.raises(lr.InputError, match="earlier work"):
         restore(index)
+
+
+def test_drafts_and_answers_that_a_version_1_tab_kept_still_open():
+    desk = restore(
+        json.loads((Path(__file__).parents[1] / "stored/tab-v1-lessons.json").read_text())["index"]
+    ).desk
+    assert (desk.draft.title, desk.attempt.name, desk.attempt.at) == ("Rates <b>", "Student A", 2)
+    assert (
+        desk.attempt.progress[1].left.settings.learning_rate == 0.3
+        and desk.attempt.progress[2].answer == "That"
+    )

@@ -7,6 +7,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from linreg_core.experiment.lessons.files import open_lesson
+from tests.browser.test_access import AXE, faults
 from tests.browser.test_studies import pick
 from tests.support.browser import PHONE, download, final_equation, go, player, retrain, share, upload
 
@@ -116,6 +117,7 @@ def test_a_lesson_is_written_shared_answered_and_collected(visit):
         re.compile("cut.html.*cut short.*again.html.*repeats", re.DOTALL)
     )
     assert list(pd.read_csv(io.BytesIO(download(teacher, "Download CSV"))).Right) == [3, 1]
+    assert not AXE.exists() or faults(teacher) == []
     teacher.get_by_role("row", name="Student B").get_by_role("button").first.click()
     assert final_equation(teacher) == second_line
     teacher.get_by_role("link", name="Back to Lessons").click()

@@ -72,7 +72,7 @@ def _check_number(question: Question, answer: str, run: Run, as_rmse: bool) -> C
     if not (readings := _readings(answer)):
         return Check(False, "Type a number, such as 0.25.")
     if isinstance(true := _quantity(question.quantity, run, as_rmse), str):
-        return Check(False, true, true)
+        return Check(False, true, true.removeprefix("Your run ").rstrip("."))
     is_right = any(_is_near(each, true, question.tolerance / 100) for each in readings)
     return Check(is_right, "Right." if is_right else "That is not what your run gives.", number_text(true))
 

@@ -100,9 +100,10 @@ def class_chart(received: Sequence[Received], at: int) -> Steps[Chart | str]:
         name: np.median([chart[name]["range"] for chart in charts], axis=0).tolist()
         for name in ("xAxis", "yAxis")
     }
+    points = {name: values for name, values in charts[0]["cloud"].items() if name != "rowLabels"}
     return charts[0] | {
         **{name: charts[0][name] | {"range": ends} for name, ends in ranges.items()},
-        "cloud": charts[0]["cloud"] if is_shared else None,
+        "cloud": points if is_shared else None,
         "series": [series(x, y, "crowd", "solid", "one student")],
         "aside": [],
         "note": note,

@@ -31,7 +31,11 @@ def _mounted_scene() -> Chart:
 def show_run(watch: Watch) -> None:
     view, scene = workspace().experiment.view, _mounted_scene()
     is_live, focus = not watch.is_over, screen().focus if view.this_step else None
-    whole, explains, holds_back = watch.runs[0], not workspace().work.is_touched, workspace().holds_back
+    whole, explains, holds_back = (
+        watch.runs[0],
+        not (workspace().work.is_touched or view.by_hand),
+        workspace().holds_back,
+    )
     shown = whole if is_live else run_in_use(watch)
 
     def packed() -> tuple[bytes, dict[str, Offer]]:

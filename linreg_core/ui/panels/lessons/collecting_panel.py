@@ -3,11 +3,14 @@
 import streamlit as st
 
 from linreg_core.common.words import count
+from linreg_core.experiment.lessons.attempt import Progress
+from linreg_core.experiment.lessons.checking import Check
 from linreg_core.experiment.lessons.collection import Collection
 from linreg_core.experiment.lessons.course import LESSONS
 from linreg_core.experiment.lessons.files import is_lesson, open_lesson
 from linreg_core.experiment.lessons.gradebook import Gradebook, class_chart, grading
 from linreg_core.experiment.lessons.hand_in import MARKS
+from linreg_core.experiment.lessons.lesson import Question
 from linreg_core.ui.charts import still
 from linreg_core.ui.panels.shared.progress import result_of
 from linreg_core.ui.panels.shared.uploads import receive_files
@@ -92,29 +95,30 @@ def _show_remarks(remarks: list[str]) -> None:
 
 
 def _packed(book: Gradebook) -> bytes:
-    rows = []
+    questions, rows = [step.question for step in book.lesson.steps], []
     for row, (each, checks) in enumerate(zip(book.received, book.checks, strict=True)):
-        attempt, cells = each.hand_in.attempt, []
-        for progress, check in zip(attempt.progress, checks, strict=True):
-            is_doubtful = progress.answer.strip() and check.is_right is False and check.found
-            text = f"{MARKS[check.is_right]} {progress.answer.strip() or check.found}".strip()
-            note = f"Their run: {check.found}" if is_doubtful else check.message * (check.is_right is None)
-            cells.append(
-                {
-                    "text": text or "–",
-                    "note": note,
-                    "isRight": check.is_right,
-                    "opens": bool(progress.experiment),
-                }
-            )
+        attempt = each.hand_in.attempt
         score = f"{book.score(row)} of {book.marked}" if book.marked else "–"
-        rows.append({"name": attempt.name, "score": score, "cells": cells})
-    steps = book.lesson.steps
-    headings = [
-        step.question.text * step.question.takes_answer or "Goal" * (step.question.kind == "goal")
-        for step in steps
-    ]
+        rows.append(
+            {
+                "name": attempt.name,
+                "score": score,
+                "cells": list(map(_cell, questions, attempt.progress, checks)),
+            }
+        )
+    headings = ["Goal" if each.kind == "goal" else each.text * each.takes_answer for each in questions]
     return pack({"kind": "grades", "questions": headings, "rows": rows})
+
+
+def _cell(question: Question, progress: Progress, check: Check) -> dict[str, object]:
+    answer = progress.answer.strip() * question.takes_answer
+    note = f"Their run: {check.found}" if answer and check.found and not check.is_right else ""
+    return {
+        "text": f"{MARKS[check.is_right]} {answer or check.found}".strip() or "–",
+        "note": check.message if check.is_right is None else note,
+        "isRight": check.is_right,
+        "opens": progress.experiment is not None,
+    }
 
 
 def _open(book: Gradebook, row: int, at: int) -> None:

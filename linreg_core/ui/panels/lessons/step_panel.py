@@ -35,11 +35,14 @@ def show_step(attempt: Attempt) -> None:
                 type="tertiary",
                 help=None if attempt.is_preview else "Your answers stay.",
             )
-            if at > 0:
-                button("Previous", taking.go_to, at - 1, icon=":material/arrow_back:")
-            if step:
-                label = "Next" if at + 1 < last else "Finish"
-                button(label, taking.go_to, at + 1, icon=":material/arrow_forward:", type="primary")
+            with st.container(horizontal=True, gap="xsmall", width="content", wrap=False, key="lesson_moves"):
+                if at > 0:
+                    button(
+                        "Previous", taking.go_to, at - 1, icon=":material/arrow_back:", key="previous_step"
+                    )
+                if step:
+                    label = "Next" if at + 1 < last else "Finish"
+                    button(label, taking.go_to, at + 1, icon=":material/arrow_forward:", type="primary")
         if step:
             with st.container(horizontal=True, gap="medium", key="lesson_text"):
                 if step.instructions.strip():

@@ -83,7 +83,7 @@ def _coefficient_names(data: Dataset, basis: Basis, method: str) -> dict[int, st
 def _show_controls(study: Study, method: str, names: dict[int, str], at: int) -> None:
     space = workspace()
     change, is_generated = space.change_study, isinstance(space.work.source, Recipe)
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", key="study_controls"):
         methods = [
             name for name in declarations(Study)["samples"].choices or () if is_generated or name != "new"
         ]

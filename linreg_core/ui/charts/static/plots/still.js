@@ -96,7 +96,7 @@ export class StillChart extends Chart {
     const at = cloud ? nearest(this, pointer, x, cloud.y) : -1;
     if (!cloud || at < 0) return "";
     const offer = cloud.parts[at] === SET_ASIDE ? "Click to bring it back" : "Click to set it aside";
-    return [...describePoint(this, cloud, at, x[at]), ...(this.clicks ? [offer] : [])].join("\n");
+    return [...describePoint(this, cloud, at, x[at]), ...(this.clicks && cloud.rowLabels ? [offer] : [])].join("\n");
   }
 
   /**
