@@ -25,9 +25,8 @@ PAGES = ("data", "compare", "evaluate", "resample", "export", "lessons")
 async def student(port, number, deadline, log, roams):
     choose = random.Random(number)
     await asyncio.sleep(choose.uniform(0, 5))
-    query = urlencode(
-        to_query(Experiment(settings=lr.Settings(seed=number)))
-    )  # so that no two runs are alike
+    # So that no two runs are alike.
+    query = urlencode(to_query(Experiment(settings=lr.Settings(seed=number))))
     async with Visitor(port, query) as visitor:
         log["open"].append(await visitor.rerun())
         while True:

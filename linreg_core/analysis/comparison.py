@@ -44,9 +44,8 @@ def from_one_start(data: Dataset, entries: Sequence[Settings]) -> list[Settings]
     line = first.coordinates.as_start(first.start)
 
     def beginning(entry: Settings) -> tuple[object, ...]:
-        loss = (
-            None if entry.is_quadratic else (entry.loss, entry.quantile)
-        )  # which chooses the target's scale
+        # Which chooses the target's scale.
+        loss = None if entry.is_quadratic else (entry.loss, entry.quantile)
         return entry.scaling_used, entry.start, entry.seed, loss
 
     return [

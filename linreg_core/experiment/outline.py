@@ -138,8 +138,7 @@ def _fingerprint(upload: Upload, columns: list[str]) -> str:
         kind = kind_of(column)
         values, levels = as_levels(column) if kind == "category" else (as_numbers(column, kind), [])
         digest = hashlib.sha256(json.dumps([read_names[name], kind, levels]).encode())
-        digest.update(
-            np.where(np.isfinite(values), values + 0.0, np.inf).astype("<f8").data
-        )  # one form of missing
+        # One form of missing.
+        digest.update(np.where(np.isfinite(values), values + 0.0, np.inf).astype("<f8").data)
         digests[name] = digest.digest()
     return hashlib.sha256(b"".join(digests[name] for name in columns)).hexdigest()[:8]

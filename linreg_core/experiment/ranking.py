@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 
 from linreg_core.analysis.standings import Standing, standings
+from linreg_core.analysis.validation import seconds_to_validate
 from linreg_core.common.errors import InputError
 from linreg_core.common.markup import Passage, Text, TextTable
 from linreg_core.common.progress import Steps
 from linreg_core.common.words import count, figure_text, number_text, p_text
+from linreg_core.data.dataset import Dataset
 from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.studies import KeptModel
 from linreg_core.figures.marks import shortened
@@ -23,6 +25,11 @@ def models_of(experiment: Experiment) -> dict[str, KeptModel]:
     current = experiment.as_kept()
     is_kept = any(map(current.is_same_model, experiment.kept))
     return dict(zip(LETTERS, experiment.kept, strict=False)) | ({} if is_kept else {UNKEPT: current})
+
+
+def seconds_to_rank(experiment: Experiment, data: Dataset) -> float:
+    folds = experiment.study.fold_count or len(data.train)
+    return sum(seconds_to_validate(data, model.settings, folds) for model in models_of(experiment).values())
 
 
 def ranking(experiment: Experiment, frame: pd.DataFrame) -> Steps[tuple[dict[str, Standing], Passage]]:

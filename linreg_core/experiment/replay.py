@@ -11,15 +11,25 @@ from linreg_core.training.compiled.cost import seconds_needed
 from linreg_core.training.run import Run, Training, untrained
 
 
+def cells_of(experiment: Experiment) -> int:
+    """0 for the kinds of data that are always small."""
+    source = experiment.selection.source
+    if isinstance(source, Upload):
+        return len(source.table.frame) * len(experiment.columns(source.table.frame.columns))
+    return source.size // 8 if isinstance(source, Recipe) else 0
+
+
 def require_small(experiment: Experiment) -> None:
     """A class's hand-ins hold hundreds of experiments, so each must be small."""
-    source, cells = experiment.selection.source, 0
-    if isinstance(source, Recipe):
-        cells = source.size // 8
-    elif isinstance(source, Upload):
-        cells = len(source.table.frame) * len(experiment.columns(source.table.frame.columns))
-    if cells > MAX_REPLAYED_CELLS:
+    if cells_of(experiment) > MAX_REPLAYED_CELLS:
         raise InputError(f"Its data passes a lesson's limit of {MAX_REPLAYED_CELLS:,} values.")
+
+
+def seconds_to_replay(experiment: Experiment) -> float:
+    """Roughly, and without preparing its data."""
+    settings = experiment.settings
+    passes = 1 if settings.is_quadratic and settings.batch_size is None else settings.epochs
+    return min(2e-8 * passes * max(cells_of(experiment), 1_000), MAX_REPLAYED_SECONDS)
 
 
 def data_of(experiment: Experiment) -> Dataset:

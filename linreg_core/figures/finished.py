@@ -50,9 +50,8 @@ def loss_chart(runs: Sequence[Run], as_rmse: bool = False) -> Chart:
             )
     last = max(1, *(run.epochs for run in runs))
     arrivals = [run.outcome.converged_at or run.epochs for run in runs]
-    shown = min(
-        last, max(_FEWEST_EPOCHS, round(1.25 * max(arrivals)))
-    )  # a long flat tail would squeeze the descent
+    # A long flat tail would squeeze the descent.
+    shown = min(last, max(_FEWEST_EPOCHS, round(1.25 * max(arrivals))))
     up = measure.axis([line["y"] for line in lines], lines[0]["x"], [run.is_stable for run in runs])
     is_log = bool(up["linear"][1] > 100 * up["best"] > 0 or up["needsLog"])
     described = chart(

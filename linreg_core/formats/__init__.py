@@ -34,9 +34,8 @@ class Format:
     file_name: str
     purpose: str
     write: Callable[[Any], bytes]
-    snippet: (
-        str | None
-    )  # loads the file, with {row} for one row of inputs; None if the file is its own snippet
+    # Loads the file, with {row} for one row of inputs; None if the file is its own snippet.
+    snippet: str | None
     language: str = "python"
     needs_run: bool = False  # `write` takes the Run, not its Model
     keeps_diverged: bool = False  # it records the training, which is worth having even then

@@ -227,9 +227,8 @@ def exact(data: Dataset, settings: Settings | None = None) -> Model:
     """
     settings = Settings() if settings is None else settings
     if isinstance(settings, Settings) and not settings.penalised:
-        settings = replace(
-            settings, scaling="decorrelate"
-        )  # the minimum is the same, and has the most digits
+        # The minimum is the same, and has the most digits.
+        settings = replace(settings, scaling="decorrelate")
     with one_thread():
         return Problem(data, settings).best_model
 

@@ -83,6 +83,9 @@ def act(app, choose):
     if owner in owners:
         declared = declarations(owners[owner])[name]
         values = list(declared.choices or (declared.kind(stop) for stop in declared.stops if stop <= 2_000))
+        values = [
+            each for each in values if not declared.choices or widget.format_func(each) in widget.options
+        ]
     elif widget.key in ("subject", "shape", "partner", "sigma", "weights", "filtered", "across", "up"):
         values = widget.options
     elif widget.key == "format":

@@ -11,6 +11,7 @@ from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment, View
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points
+from tests.browser.test_hosting import opened
 from tests.support.browser import final_equation, link, player, retrain
 
 DEFAULT = lr.Dataset(lr.generate(), "y", ["x"])
@@ -172,3 +173,25 @@ def test_a_flat_drawing_has_a_slope_of_zero_and_keeps_its_canvas_after_a_reload(
     page = visit(link(Experiment(Selection.of(Points((3.1, 4.2, 5.3), (4.1, 5.7, 4.1)))), "/data"))
     expect(page.locator(".lab-equation")).to_have_text("y = 0·x + 4.6333 R² 0")
     assert page.locator(".lab-editor .lab-plot").evaluate("(plot) => plot.layout.xaxis.range") == [0, 10]
+
+
+def test_on_a_slow_network_a_second_action_does_not_undo_the_first(visit):
+    page = visit(reduced_motion="reduce")
+    player(page).wait_for()
+    page.evaluate(
+        "() => { const send = WebSocket.prototype.send; WebSocket.prototype.send = function (message) { "
+        "const copy = message.slice(); setTimeout(() => send.call(this, copy), 700) } }"
+    )
+    rate, epochs = (page.get_by_role("slider", name=name) for name in ("Learning rate", "Epochs"))
+    page.get_by_label("Type the value of Learning rate").fill("0.25")
+    page.keyboard.press("Enter")
+    for _ in range(2):
+        page.wait_for_timeout(250)
+        epochs.press("ArrowRight")
+    page.wait_for_timeout(2_500)
+    settings = opened(page.url).settings
+    assert (settings.learning_rate, settings.epochs) == (0.25, 400)
+    assert [each.get_attribute("aria-valuetext") for each in (rate, epochs)] == ["0.25", "400"]
+    page.get_by_label("Type the value of Epochs").fill("200")  # an earlier value is taken when it is meant
+    retrain(page, lambda: page.keyboard.press("Enter"))
+    expect(epochs).to_have_attribute("aria-valuetext", "200")

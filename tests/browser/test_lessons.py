@@ -184,6 +184,7 @@ def test_a_copy_is_edited_and_previewed_and_the_earlier_draft_stays(visit):
     for key in ("logs", "decay"):
         pick(page, "Take a lesson")
         page.locator(f".st-key-lesson-{key}").get_by_role("button", name="Copy and edit").click()
+        expect(page.get_by_label("Title")).to_be_visible()
     expect(page.get_by_role("button", name="Other draft: Straighten")).to_be_visible()
     page.get_by_role("button", name="Remove step 1").click()
     press(page, "Bring the removed step back")

@@ -158,7 +158,11 @@ class Walk:
         return self.change_page()
 
     def share(self):
-        assert experiment_in(share(self.page).inner_text()) == experiment_in(self.page.url)
+        code = share(self.page)
+        if "lesson=" in code.inner_text():
+            self.page.get_by_role("radio", name="Only this experiment").click()
+            expect(code).not_to_contain_text("lesson=")
+        assert experiment_in(code.inner_text()) == experiment_in(self.page.url)
         self.page.keyboard.press("Escape")
         expect(self.page.get_by_role("dialog")).to_have_count(0)
         return set()

@@ -19,7 +19,7 @@ class Progress:
 
     answer: str = ""
     left: Experiment | None = None  # as it stood when the student went to another step
-    answered_on: Experiment | None = None  # as it stood when they answered, or met the goal
+    answered_on: Experiment | None = None  # as it stood when they gave a number, or met the goal
 
     def __post_init__(self) -> None:
         require_length("An answer", MAX_LESSON_TEXT, self.answer)
@@ -57,7 +57,7 @@ class Attempt:
     @property
     def has_work(self) -> bool:
         return bool(self.notes) or any(
-            each.answered_on or (each.left and self.is_changed(at, each.left))
+            each.answer or each.answered_on or (each.left and self.is_changed(at, each.left))
             for at, each in enumerate(self.progress)
         )
 

@@ -63,9 +63,8 @@ def prompt(lesson: Lesson, at: int, name: str) -> str:
 def rows_check(data: Dataset) -> str:
     """32 bits of a hash of the training rows' targets and weights. Countless tables share each."""
     rows = data.train
-    return hashlib.sha256(np.append(rows.y, [] if rows.weights is None else rows.weights).data).hexdigest()[
-        :8
-    ]
+    values = np.append(rows.y, [] if rows.weights is None else rows.weights)
+    return hashlib.sha256(values.data).hexdigest()[:8]
 
 
 def _check_number(question: Question, answer: str, run: Run, as_rmse: bool) -> Check:
@@ -93,9 +92,8 @@ def _readings(answer: str) -> list[Decimal]:
 def _is_near(given: Decimal, true: float, share: float) -> bool:
     _, digits, exponent = given.as_tuple()
     rounding = 0.5 * float(Decimal(1).scaleb(int(exponent))) if len(digits) > 1 else 0
-    return bool(np.isfinite(float(given))) and abs(float(given) - true) <= max(
-        share * abs(true), rounding
-    ) + 1e-12 * abs(true)
+    margin = max(share * abs(true), rounding) + 1e-12 * abs(true)
+    return abs(float(given) - true) <= margin < np.inf
 
 
 def _quantity(name: str, run: Run, as_rmse: bool) -> float | str:
@@ -107,12 +105,9 @@ def _quantity(name: str, run: Run, as_rmse: bool) -> float | str:
     if name in ("loss", "held_out_loss"):
         losses = _losses(name, run, as_rmse)
         return losses if isinstance(losses, str) else float(losses[-1])
-    model = run.model
-    return float(
-        {"slope": model.coefficients.iloc[0], "intercept": model.intercept, "r_squared": run.r_squared[-1]}[
-            name
-        ]
-    )
+    if name == "r_squared":
+        return float(run.r_squared[-1])
+    return float(run.model.coefficients.iloc[0] if name == "slope" else run.model.intercept)
 
 
 def _losses(name: str, run: Run, as_rmse: bool) -> Array | str:

@@ -29,11 +29,7 @@ class Gradebook:
     @property
     def marked(self) -> int:
         """How many steps can be right or wrong."""
-        questions = [step.question for step in self.lesson.steps]
-        return sum(
-            q.kind in ("number", "goal") or (q.kind == "choice" and q.right_choice in q.choices)
-            for q in questions
-        )
+        return sum(step.question.is_marked for step in self.lesson.steps)
 
     def score(self, row: int) -> int:
         return sum(check.is_right is True for check in self.checks[row])
@@ -52,9 +48,9 @@ class Gradebook:
             ):
                 if step.question.takes_answer:
                     cells[f"Step {number} answer"] = progress.answer
-                if step.question.kind in ("number", "goal"):
+                if step.question.is_about_a_run:
                     cells[f"Step {number} run"] = (check.found or check.message).replace("−", "-")
-                if step.question.kind in ("choice", "number", "goal"):
+                if step.question.is_marked:
                     cells[f"Step {number} right"] = {True: "1", False: "0", None: ""}[check.is_right]
             rows.append(
                 cells | {"Notes": attempt.notes, "Handed in (UTC)": each.hand_in.made, "File": each.file}

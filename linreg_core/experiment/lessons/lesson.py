@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 
 from linreg_core.common.declared import declare, validate
 from linreg_core.common.errors import InputError
-from linreg_core.common.limits import MAX_LESSON_TEXT, MAX_STEPS, MAX_TITLE
+from linreg_core.common.limits import MAX_LESSON_TEXT, MAX_REPLAYED_CELLS, MAX_STEPS, MAX_TITLE
 from linreg_core.common.stored import expect
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment
+from linreg_core.experiment.replay import cells_of
 
 STEP_PAGES = ("train", "data", "compare", "evaluate", "resample", "export")
 MOST_CHOICES = 8
@@ -83,6 +84,14 @@ class Question:
         return self.kind in ("text", "choice", "number")
 
     @property
+    def is_about_a_run(self) -> bool:
+        return self.kind in ("number", "goal")
+
+    @property
+    def is_marked(self) -> bool:
+        return self.is_about_a_run or (self.kind == "choice" and self.right_choice in self.choices)
+
+    @property
     def fault(self) -> str:
         """What keeps it from being asked."""
         if self.takes_answer and not self.text.strip():
@@ -148,6 +157,10 @@ class Lesson:
         for number, step in enumerate(self.steps, 1):
             if step.question.fault:
                 raise InputError(f"Step {number} is not finished: {step.question.fault}.")
+            if step.question.is_about_a_run and cells_of(step.experiment) > MAX_REPLAYED_CELLS:
+                raise InputError(
+                    f"Step {number} cannot be checked: its data passes {MAX_REPLAYED_CELLS:,} values."
+                )
 
     def with_step(self, at: int, step: Step) -> "Lesson":
         return replace(self, steps=(*self.steps[:at], step, *self.steps[at + 1 :]))

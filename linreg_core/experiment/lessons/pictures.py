@@ -22,19 +22,17 @@ def picture_of(key: str) -> str:
     """As SVG, of its first step: the loss where the step looks at that, and otherwise the fit."""
     step = LESSONS[key].steps[0]
     experiment = step.experiment
-    run, is_race = (
-        finished(replay(experiment)),
-        step.page == "compare" and experiment.study.compared == "optimizers",
-    )
+    run = finished(replay(experiment))
+    is_race = step.page == "compare" and experiment.study.compared == "optimizers"
+    racers = race(run.data, experiment.racers) if is_race else []
     if experiment.view.log_loss and run.data.test is None:
-        chart = loss_chart(race(run.data, experiment.racers) if is_race else [run])
-        later = np.log10(
-            np.concatenate([line["y"][1:] for line in chart["series"]])
-        )  # the start dwarfs these
+        chart = loss_chart(racers or [run])
+        # The start would dwarf the rest.
+        later = np.log10(np.concatenate([line["y"][1:] for line in chart["series"]]))
         return thumbnail(chart | {"yAxis": {"log": True, "range": span_of(later)}})
     picture = Picture(run.data, run.settings.intercept, transformed=False)
     chart = fit_chart(run, picture)
-    for at, each in enumerate(race(run.data, experiment.racers) if is_race else []):
+    for at, each in enumerate(racers):
         chart["series"] += picture.curves(each.model, "solid", "", f"run{at}")
     if step.page == "resample":
         found = finished(resampling(Bootstrap(run.data, len(run.data.train), 0), run.settings, _SAMPLES))

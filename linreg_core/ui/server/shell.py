@@ -57,6 +57,7 @@ def show_app() -> None:
                 sharing.share_button()
     with keeper:
         tab.keep_in_tab()
+        controls.stamp_edition()
     controls.forget_undrawn()
     if screen().pressed:
         screen().pressed.clear()

@@ -44,5 +44,5 @@ def write_address() -> None:
     # Data that arrived in the link was shared on purpose, and must survive a reload.
     include = experiment.selection.source is space.work.linked_source
     query = remember("address", (experiment, include), lambda: to_query(experiment, include))
-    if st.query_params.to_dict() != query:
-        st.query_params.from_dict(query)
+    # Even if the request had this address: the answer to an earlier one may have changed it meanwhile.
+    st.query_params.from_dict(query)

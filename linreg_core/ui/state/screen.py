@@ -12,6 +12,7 @@ from linreg_core.ui.state.visitor import own
 class Screen:
     page: str = ""
     bindings: dict[str, Any] = field(default_factory=dict)  # by key, the widgets that mirror a value
+    edition: int = 0  # how many times the whole page has been sent
     choices: dict[str, str] = field(default_factory=dict)  # by key, what each menu of `choose` is set to
     refusal: str | None = None  # why the last action was not carried out
     broken_link: str | None = None  # why the address could not be opened

@@ -5,13 +5,15 @@ static/components/keeper.js.
 """
 
 import uuid
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from linreg_core.common.errors import InputError
 from linreg_core.experiment.document import open_experiment
 from linreg_core.experiment.experiment import Experiment
-from linreg_core.experiment.history import Work
+from linreg_core.experiment.history import KeptFile, Work
 from linreg_core.experiment.kept import Snapshot, desk_snapshot, restore, snapshot, unpack
 from linreg_core.experiment.links import to_query
 from linreg_core.experiment.sources import Source
@@ -30,9 +32,8 @@ class Tab:
     is_restored: bool = False
     is_unable: bool = False  # the browser refuses to store anything
     is_framed: bool = False  # on another site, where the browser withholds the cookie that uploads need
-    contents: dict[str, str] = field(
-        default_factory=dict
-    )  # by digest, uploads from the tab that are not yet read
+    # By digest, the tab's uploads that are still unread.
+    contents: dict[str, str] = field(default_factory=dict)
     sent: set[str] = field(default_factory=set)  # the digests of the uploads that the tab has been sent
 
 
@@ -76,23 +77,34 @@ def keep_in_tab() -> None:
 
 def read_kept_upload() -> None:
     """If the current work's upload is only in the tab's copy, read it from there."""
-    space = workspace()
-    if space.work.unread and space.work.unread.digest in own(Tab).contents:
-        space.experiment, space.work.unread = _with_data(space.work, {}), None
+    space, contents = workspace(), own(Tab).contents
+    if (file := space.work.unread) and file.digest in contents:
+        with in_turn(reading_effort(content := unpack(contents[file.digest]))):
+            space.experiment, space.work.unread = _on(space.experiment, _read(file, content)), None
 
 
 def _with_data(work: Work, known: dict[str, Source]) -> Experiment:
-    """`known` gathers the uploads that have been read, so that a lesson's steps share theirs."""
-    experiment, file, contents = work.experiment, work.unread, own(Tab).contents
+    """For a lesson's steps, which share their uploads through `known`.
+
+    It shows no spinner, which could end this rerun halfway. A file that cannot be read is asked for again.
+    """
+    file, contents = work.unread, own(Tab).contents
     if file is None or file.digest not in contents:
-        return experiment
+        return work.experiment
     if (key := f"{file.digest} {file.overrides}") not in known:
-        with in_turn(reading_effort(content := unpack(contents[file.digest]))):
-            if file.is_table:
-                known[key] = open_experiment(content).selection.source
-            else:
-                known[key] = read_upload(file.name, content, file.overrides, file.pasted)
-    return replace(experiment, selection=replace(experiment.selection, source=known[key]))
+        with suppress(InputError), reading_effort(content := unpack(contents[file.digest])).turn():
+            known[key] = _read(file, content)
+    return _on(work.experiment, known.get(key, work.source))
+
+
+def _read(file: KeptFile, content: bytes) -> Source:
+    if file.is_table:
+        return open_experiment(content).selection.source
+    return read_upload(file.name, content, file.overrides, file.pasted)
+
+
+def _on(experiment: Experiment, source: Source) -> Experiment:
+    return replace(experiment, selection=replace(experiment.selection, source=source))
 
 
 def _restore(stored: dict[str, Any]) -> None:

@@ -49,7 +49,8 @@ def answer(text: str | None = None) -> None:
     """Without `text`, the answer stays, and is now about the experiment on screen."""
     if (attempt := workspace().desk.attempt) and attempt.step:
         text = attempt.progress[attempt.at].answer if text is None else text
-        change(progress=attempt.with_progress(answer=text, answered_on=workspace().experiment).progress)
+        run = workspace().experiment if attempt.step.question.is_about_a_run else None
+        change(progress=attempt.with_progress(answer=text, answered_on=run).progress)
 
 
 def reset_step() -> None:

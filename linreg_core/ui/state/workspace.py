@@ -45,9 +45,10 @@ class Workspace:
             is_same_but_degree = (
                 experiment.selection.at_first_degree == self.experiment.selection.at_first_degree
             )
+            # The rest would keep the old data alive.
             self.memo.keep_only(
                 "frame", "canvas", "cells.data", *_OF_LESSONS, *_OF_ANY_DEGREE * is_same_but_degree
-            )  # the rest would keep the old data alive
+            )
         self.work.is_touched |= experiment != self.experiment
         self.work.experiment = experiment
 

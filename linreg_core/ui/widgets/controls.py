@@ -1,7 +1,7 @@
 """Widgets that mirror the experiment, built from its declared settings."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
@@ -14,6 +14,8 @@ from linreg_core.ui.state.screen import attempt, screen
 
 T = TypeVar("T")
 
+_EDITION = "edition"
+
 
 @dataclass
 class _Binding:
@@ -22,6 +24,8 @@ class _Binding:
     apply: Callable[[Any], object]
     was_moved: bool = False
     is_drawn: bool = True  # in this rerun
+    # Values that the browser may still hold, each with the edition that replaced it.
+    replaced: list[tuple[Any, int]] = field(default_factory=list)
 
 
 def bound(
@@ -39,6 +43,8 @@ def bound(
     is_current = before and not before.was_moved and before.wording == now.wording
     if not is_current or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    if before:
+        now.replaced = before.replaced + [(before.shown, screen().edition + 1)] * (before.shown != value)
     bindings[key] = now
     # The value is also the default, which is all that the browser has whenever it builds the widget anew.
     widget(label, key=key, **_default(widget, value, options), **options)
@@ -57,11 +63,25 @@ def _default(widget: Callable[..., Any], value: Any, options: dict[str, Any]) ->
 def apply_changes() -> None:
     """Comes before any call to Streamlit, each of which may give way to a newer rerun."""
     state = internals.uninterrupted_state()
+    seen = int(state[_EDITION]) if _EDITION in state else screen().edition
     for key, binding in list(screen().bindings.items()):
+        binding.replaced = [(old, edition) for old, edition in binding.replaced if edition > seen]
         if key in state and (value := state[key]) != binding.shown:
-            attempt(binding.apply, value)
-            binding.shown, binding.was_moved = value, True
+            binding.was_moved = True
+            if all(value != old for old, _ in binding.replaced):
+                attempt(binding.apply, value)
+                binding.shown = value
         binding.is_drawn = False
+
+
+def stamp_edition() -> None:
+    """Comes after all widgets. This unseen one tells which edition of the page a later request came from.
+
+    A request holds every widget's value. From an earlier edition, that would undo what has changed since.
+    """
+    st.session_state[_EDITION] = text = str(screen().edition + 1)
+    st.text_input("Edition", text, key=_EDITION, label_visibility="collapsed")
+    screen().edition += 1
 
 
 def forget_undrawn() -> None:

@@ -5,9 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from linreg_core.analysis.standings import Standing
-from linreg_core.analysis.validation import seconds_to_validate
 from linreg_core.data.dataset import Dataset
-from linreg_core.experiment.ranking import LETTERS, UNKEPT, models_of, ranking
+from linreg_core.experiment.ranking import LETTERS, UNKEPT, models_of, ranking, seconds_to_rank
 from linreg_core.experiment.studies import MOST_KEPT, KeptModel
 from linreg_core.figures.finished import kept_chart
 from linreg_core.ui.charts import still
@@ -24,9 +23,7 @@ from linreg_core.ui.widgets.text import show_passage
 def show_kept(data: Dataset) -> None:
     experiment, frame = workspace().experiment, current_frame()
     models, folds, source = models_of(experiment), experiment.study.fold_count, experiment.selection.source
-    seconds = sum(
-        seconds_to_validate(data, model.settings, folds or len(data.train)) for model in models.values()
-    )
+    seconds = seconds_to_rank(experiment, data)
     size = 16 * len(frame) * sum(2 + len(model.features) for model in models.values())
     result = result_of(
         "kept models",

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from linreg_core.common.limits import MAX_LESSON_TEXT
+from linreg_core.experiment.ranking import seconds_to_rank
 from linreg_core.experiment.reporting import privacy_note, write_report
 from linreg_core.figures.finished import fit_chart, loss_chart
 from linreg_core.formats import FORMATS
@@ -23,6 +24,10 @@ from linreg_core.ui.widgets.text import show_notes
 def show_report(run: Run) -> None:
     work, report = workspace().work, FORMATS["report"]
     experiment, notes = work.experiment, work.notes
+    effort = evaluation_effort(run)
+    effort = effort._replace(
+        seconds=effort.seconds + seconds_to_rank(experiment, run.data) * bool(experiment.kept)
+    )
     words, figures = st.columns([1, 3], gap="large")
     with words:
         st.subheader("Report", anchor=False)
@@ -35,7 +40,7 @@ def show_report(run: Run) -> None:
             lambda: Offer(
                 partial(write_report, experiment, run, notes),
                 (experiment, run, notes),
-                evaluation_effort(run),
+                effort,
             ),
             type="primary",
         )

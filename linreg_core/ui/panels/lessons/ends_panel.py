@@ -7,9 +7,11 @@ import streamlit as st
 from linreg_core.common.limits import MAX_LESSON_TEXT, MAX_TITLE
 from linreg_core.common.progress import Steps
 from linreg_core.common.words import count, joined
+from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.lessons.attempt import Attempt
 from linreg_core.experiment.lessons.checking import checking
 from linreg_core.experiment.lessons.hand_in import write_hand_in
+from linreg_core.experiment.replay import seconds_to_replay
 from linreg_core.experiment.reporting import privacy_note
 from linreg_core.ui.panels.shared.progress import result_of
 from linreg_core.ui.server.capacity import Effort
@@ -51,7 +53,9 @@ def show_hand_in(attempt: Attempt) -> None:
         show_passage(
             [*privacy_note(each.experiment.selection.source for each in attempt.progress if each.experiment)]
         )
-        effort = Effort(seconds=_SECONDS_A_STEP * len(lesson.steps))
+        effort = Effort(
+            seconds=sum(_seconds_for(each.experiment) for each in attempt.progress if each.experiment)
+        )
         download_button(
             "Download hand-in",
             "hand-in",
@@ -70,6 +74,10 @@ def show_hand_in(attempt: Attempt) -> None:
                 button("Delete my answers and start again", taking.start_again)
             if not attempt.is_preview:
                 button("Copy and edit this lesson", writing.write, lesson, type="tertiary")
+
+
+def _seconds_for(experiment: Experiment) -> float:
+    return _SECONDS_A_STEP * (1 + len(experiment.kept)) + 2 * seconds_to_replay(experiment)
 
 
 def _open_steps(attempt: Attempt) -> Steps[list[str]]:

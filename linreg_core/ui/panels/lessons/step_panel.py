@@ -96,7 +96,7 @@ def _show_question(attempt: Attempt, step: Step) -> None:
             lambda: checking(lesson, at, name, progress),
             Effort("Checking"),
         )
-        if check and check.is_right and not progress.answered_on:
+        if check and check.is_right and question.kind == "goal" and not progress.answered_on:
             taking.answer()
         if check and check.message and not (question.kind == "goal" and workspace().holds_back):
             mark = ":green[:material/check_circle:]" if check.is_right else ":orange[:material/cancel:]"

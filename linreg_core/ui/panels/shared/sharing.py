@@ -101,7 +101,12 @@ def show_lesson(lesson: Lesson, picture: DeltaGenerator | None = None) -> None:
     )
     st.caption("Answers in a lesson are hidden, not secret: a determined student can read them from it.")
     with link_place:
-        if query := remember("lesson link", (lesson, include), lambda: lesson_query(lesson, include)):
+        try:
+            query = remember("lesson link", (lesson, include), lambda: lesson_query(lesson, include))
+        except InputError as error:
+            st.warning(plain(error), icon=":material/warning:")
+            return
+        if query:
             _show_link(navigation.address("lessons", query), picture)
         else:
             st.info("This lesson is too large for a link. Send its file, which students drop on Lessons.")
