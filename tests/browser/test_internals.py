@@ -71,6 +71,26 @@ def test_only_the_chosen_traces_are_clipped(page):
     assert clipped == [colors["live1"], colors["live2"]]
 
 
+def test_ticks_follow_their_axis_when_a_chart_shrinks_during_a_frame(page):
+    drawn = page.evaluate_handle(
+        DRAW, [[{"y": [0, 1]}], {"xaxis": {"range": [0, 1]}, "yaxis": {"range": [0, 1]}}]
+    )
+    moved = drawn.evaluate(
+        """async ({ internals, plot }) => {
+          const tick = () => plot.querySelector(".xtick text").getBoundingClientRect().y;
+          const before = tick();
+          const begun = new Promise((done) => plot.once("plotly_transitioning", done));
+          const atOnce = { transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+          Plotly.animate(plot, { data: [{ y: [1, 0] }], traces: [0] }, atOnce);
+          await begun;
+          internals.endFrame(plot);
+          Plotly.react(plot, plot.data, { ...plot.layout, height: 300 });
+          return tick() - before;
+        }"""
+    )
+    assert moved == pytest.approx(-100)
+
+
 def test_only_a_change_of_page_adds_to_the_history(page):
     page.evaluate(
         """() => {

@@ -47,6 +47,15 @@ function ruler(axis) {
 }
 
 /**
+ * Plotly counts even an instant frame of an animation as under way until its next timer. A chart that is laid out
+ * again in that moment would keep its old ticks, which then lie off their axis or out of sight.
+ * @param {HTMLElement & { _transitioning?: boolean }} plot
+ */
+export function endFrame(plot) {
+  plot._transitioning = false;
+}
+
+/**
  * Clips the traces whose `uid` starts with `uidPrefix`, and no others.
  * Plotly draws each trace in an SVG group whose class is "trace" followed by its uid.
  * @param {HTMLElement} plot

@@ -3,7 +3,7 @@
 import { figureOf } from "../figure/plot.js";
 import { saveButtons } from "../figure/saving.js";
 import { element, setText } from "../platform/elements.js";
-import { measure } from "../platform/internals.js";
+import { endFrame, measure } from "../platform/internals.js";
 import { FAR_PIXELS, fromCanvas, plotlyAxis, plotlyValues, toCanvas } from "./axes.js";
 import { legendItem } from "./legend.js";
 /** @import { Axis } from "../bridge/payloads.js" */
@@ -157,6 +157,7 @@ export class Chart {
     if (signature !== this.drawn?.signature) {
       const isFirst = !this.drawn;
       this.drawn = { traces, extra, signature };
+      endFrame(this.plot);
       Plotly.react(this.plot, traces, layout, CONFIG);
       if (isFirst) this.listenToPlotly();
     }
