@@ -11,7 +11,7 @@ def once(work):
     return (time.perf_counter() - began) * 1e3
 
 
-def median_ms(work, repeats=7):
+def median_ms(work, repeats=15):
     """The median of warm runs. Slow work is repeated less."""
     first = once(work)
     return statistics.median(once(work) for _ in range(repeats if first < 1_500 else 1))

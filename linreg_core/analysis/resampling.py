@@ -194,4 +194,4 @@ def seconds_to_resample(sampler: Sampler, settings: Settings, times: int) -> flo
         if settings.is_quadratic
         else 7e-3 + 4e-8 * cells
     )
-    return times * (cells * (1.5e-8 + 3e-10 * width) + extra)
+    return times * (cells * (7e-9 + 1.5e-10 * width) + extra)

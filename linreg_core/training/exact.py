@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from linreg_core.common.arrays import Array
+from linreg_core.common.blas import one_thread
 from linreg_core.data.dataset import Dataset
 from linreg_core.data.design import Rows, blocks
 from linreg_core.model.model import Model
-from linreg_core.training.algebra import inverse, solve
-from linreg_core.training.factor import Factor, factor_of
+from linreg_core.training.algebra import inverse, solve, triangular
+from linreg_core.training.factor import Factor, factor_of, upper_of
 
 _LOST = 1e-7  # a term that keeps less than this share of its own spread has gone
 
@@ -110,9 +111,13 @@ def fit_each(factor: Factor, rows: Rows, size: int) -> tuple[Array, Array, Array
     They are NaN for a run that cannot tell apart all the terms that `factor`'s own rows can.
     """
     basis, kept, width = factor.basis, factor.kept, len(factor.kept)
-    columns = rows.matrix(basis).T[[*kept, -1]]
     uppers = np.zeros((len(rows) // size, width + 1, width + 1))
-    uppers[:, :size] = np.linalg.qr(columns.reshape(width + 1, -1, size).transpose(1, 2, 0), mode="r")
+    if len(uppers) == 1:  # a large sample is quicker in blocks
+        with one_thread():
+            uppers[0] = triangular(upper_of(rows, basis)[:, [*kept, -1]]) * np.sqrt(size)
+    else:
+        columns = rows.matrix(basis).T[[*kept, -1]].reshape(width + 1, -1, size)
+        uppers[:, :size] = np.linalg.qr(columns.transpose(1, 2, 0), mode="r")
     diagonals = np.abs(np.diagonal(uppers, axis1=1, axis2=2))[:, :-1]
     is_usable = (diagonals > _LOST * np.sqrt(size) * np.diag(factor.kept_upper)[:-1]).all(axis=1)
     inverses = np.linalg.inv(np.where(is_usable[:, None, None], uppers[:, :-1, :-1], np.eye(width)))

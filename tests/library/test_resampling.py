@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy
+import statsmodels.api as sm
 
 import linreg_core as lr
 from linreg_core.analysis import luck
@@ -58,6 +59,18 @@ def test_each_row_is_the_exact_fit_of_its_sample(kind, settings):
         if settings.aims_at_least_squares:
             errors = lr.evaluate(lr.train(own, settings)).inference.table().std_error
             np.testing.assert_allclose(found.errors[number, not settings.intercept :], errors, 1e-6)
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+def test_a_sample_too_large_to_share_a_batch_is_fitted_as_statsmodels_fits_it(intercept):
+    data = lr.Dataset(lr.generate(30_000, features=2), "y", ["x1", "x2"])
+    sampler = Bootstrap(data, len(data.train), 5)
+    assert sampler.at_once == 1
+    found, rows = finished(resampling(sampler, lr.Settings(intercept=intercept), 2)), sampler.sample(1)
+    X = np.column_stack(rows.values)
+    fit = sm.OLS(rows.y, sm.add_constant(X) if intercept else X).fit()
+    np.testing.assert_allclose(found.coefficients[1, not intercept :], fit.params, 1e-9)
+    np.testing.assert_allclose(found.errors[1, not intercept :], fit.bse, 1e-9)
 
 
 def test_more_samples_begin_with_the_same_ones():

@@ -16,3 +16,12 @@ export function epochAxis(squeeze, last) {
   }
   return { place, ticks: squeeze ? ticks : undefined };
 }
+
+/**
+ * Where the axis should end while Epochs is dragged. It holds still for some notches, so the curve is seen to grow.
+ * @param {number} end Where it ends now.
+ * @param {number} lastEpoch Where the curve ends.
+ */
+export function steadyEnd(end, lastEpoch) {
+  return lastEpoch > end ? 2.5 * lastEpoch : 3 * lastEpoch < end ? lastEpoch : end;
+}

@@ -1,5 +1,5 @@
 // The loss curves. They are drawn whole, once, and uncovered as the epochs pass.
-import { epochAxis } from "../math/epochs.js";
+import { epochAxis, steadyEnd } from "../math/epochs.js";
 import { pointOnCurve } from "../math/vectors.js";
 import { element, setText } from "../platform/elements.js";
 import { clipTraces } from "../platform/internals.js";
@@ -37,6 +37,8 @@ export class LossChart extends Chart {
   payload;
   /** @type {LossCurve[]} */
   curves = [];
+  /** Where the axis ends. */
+  lastEpoch = 1;
   scale = epochAxis(0, 1);
   /** @type {Vector} Each frame's place across. */
   places = new Float64Array();
@@ -116,6 +118,7 @@ export class LossChart extends Chart {
    */
   layOut(lastEpoch, isLog, zoomKey) {
     const { title = "", squeeze = 0, log = [0, 1], linear = [0, 1] } = this.payload?.loss ?? {};
+    this.lastEpoch = lastEpoch;
     this.scale = epochAxis(squeeze, lastEpoch);
     const { place, ticks } = this.scale;
     const end = place(lastEpoch);
@@ -154,8 +157,9 @@ export class LossChart extends Chart {
    * @param {Preview} preview
    */
   showPreview(preview) {
-    const { lastEpoch, diverges } = preview;
-    const hasSameAxes = lastEpoch === this.preview?.lastEpoch && diverges === this.preview.diverges;
+    const { diverges } = preview;
+    const lastEpoch = steadyEnd(this.lastEpoch, preview.lastEpoch);
+    const hasSameAxes = lastEpoch === this.lastEpoch && diverges === this.preview?.diverges;
     this.preview = preview;
     if (hasSameAxes || !this.payload) {
       this.repaintMoving();
