@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 import linreg_core as lr
 from benchmarks.hall import student
-from benchmarks.timing import peak_mb, report
+from benchmarks.timing import peak_mb, report, wait_until_idle
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment, Racer
 from linreg_core.experiment.links import to_query
@@ -41,6 +41,7 @@ def refused(visitors):
 def scenario(work):
     with Server() as server, asyncio.Runner() as runner:
         process, stack = psutil.Process(server.process.pid), contextlib.AsyncExitStack()
+        wait_until_idle(process)
 
         def measure(name, *tasks):
             results, began = [], time.monotonic()

@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 
 import linreg_core as lr
-from benchmarks.timing import peak_mb, report
+from benchmarks.timing import peak_mb, report, wait_until_idle
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.links import to_query
@@ -22,7 +22,7 @@ SECONDS = 40
 PAGES = ("data", "compare", "evaluate", "resample", "export", "lessons")
 
 
-async def student(port, number, deadline, log, roams):
+async def student(port, number, deadline, log, roams=True):
     choose = random.Random(number)
     await asyncio.sleep(choose.uniform(0, 5))
     # So that no two runs are alike.
@@ -77,7 +77,7 @@ def lecture(visitors, upload=None, roams=True):
 
     with Server() as server:
         process = psutil.Process(server.process.pid)
-        time.sleep(4)  # it is still compiling for batches and other losses
+        wait_until_idle(process)
         idle, cpu = process.memory_info().rss / 2**20, sum(process.cpu_times()[:2])
         peak = idle + peak_mb(lambda: asyncio.run(everyone(server.port)), process)
         cores = (sum(process.cpu_times()[:2]) - cpu) / SECONDS
@@ -88,7 +88,8 @@ def lecture(visitors, upload=None, roams=True):
     report(
         name,
         float(p95),
-        f"ms p95, median {median:.0f}, opening p95 {np.percentile(log['open'], 95) * 1e3:.0f};",
+        f"ms p95, median {median:.0f};",
+        *(f"{kind} p95 {np.percentile(log[kind], 95) * 1e3:.0f};" for kind in ("open", "change")),
     )
     report(
         "",

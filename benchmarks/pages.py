@@ -9,7 +9,7 @@ import psutil
 from playwright.sync_api import expect, sync_playwright
 
 import linreg_core as lr
-from benchmarks.timing import once, peak_mb, report
+from benchmarks.timing import once, peak_mb, report, wait_until_idle
 from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment, Racer
 from linreg_core.experiment.selection import Selection
@@ -148,6 +148,7 @@ def main():
     with Server() as server, sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
         report("Start to healthy", server.start_seconds, "s")
         browser = launch(playwright)
+        wait_until_idle(psutil.Process(server.process.pid))
 
         def visit(path):
             for context in browser.contexts:

@@ -36,6 +36,12 @@ def peak_mb(work, process=None):
     return (max(samples) - samples[0]) / 2**20
 
 
+def wait_until_idle(process):
+    """A new server goes on compiling for some seconds after it is healthy."""
+    while process.cpu_percent(1) > 10:
+        pass
+
+
 def report(name, *cells):
     print(
         f"{name:<58}", *(f"{cell:>10,.1f}" if isinstance(cell, float) else cell for cell in cells), flush=True
