@@ -22,7 +22,7 @@ from linreg_core.experiment.lessons.pictures import picture_of
 from linreg_core.training.compiled.loop import share_programs
 from linreg_core.ui import panels
 from linreg_core.ui.server import assets, delivery, internals
-from linreg_core.ui.server.capacity import release_freed_memory
+from linreg_core.ui.server.capacity import release_freed_memory, share_heaps
 from linreg_core.ui.server.front_page import FrontPage
 
 SHELL = Path(__file__).with_name("shell.py")
@@ -30,6 +30,7 @@ SHELL = Path(__file__).with_name("shell.py")
 
 def options() -> dict[str, Any]:
     internals.stay_offline()
+    share_heaps()
     return {
         "routes": [assets.ROUTE, delivery.ROUTE],
         "middleware": [Middleware(FrontPage)],

@@ -1,7 +1,9 @@
 """What all visitors share: queues for slow work, a limit on the memory held, and each other's results."""
 
+import ctypes
 import gc
 import os
+import platform
 import threading
 import weakref
 from collections import deque
@@ -17,6 +19,7 @@ T = TypeVar("T")
 
 _BYTES_A_SECOND = 50_000_000  # roughly how fast any step gets through its data
 _AT_ONCE_SECONDS, _SHORT_SECONDS = 0.12, 0.7
+_M_ARENA_MAX = -8  # from malloc.h
 _FREE_BYTES = 1_000_000  # so that a full server still teaches with small data
 
 
@@ -45,8 +48,16 @@ class Effort(NamedTuple):
             release_freed_memory()
 
 
+def share_heaps() -> None:
+    """glibc spreads threads over many heaps, each of which keeps up to 64 MB that it never hands back.
+
+    Every visitor has a thread of their own, so a class would fill them all.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 2)
+
+
 def release_freed_memory() -> None:
-    """The allocator keeps what each thread has freed, and every visitor has a thread of their own."""
     pyarrow.system_memory_pool().release_unused()
 
 
