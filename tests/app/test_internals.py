@@ -7,7 +7,9 @@ from pathlib import Path
 
 import keras
 import streamlit
+from streamlit import config
 from streamlit.proto.WidgetStates_pb2 import WidgetStates
+from streamlit.runtime import app_session
 from streamlit.runtime.scriptrunner import script_runner
 from streamlit.runtime.scriptrunner_utils import script_requests
 
@@ -30,6 +32,16 @@ def test_a_rerun_no_longer_clears_keras(open_app, monkeypatch):
 
 def test_the_option_that_stops_the_collection_is_still_read():
     assert 'get_option("runner.postScriptGC")' in inspect.getsource(script_runner)
+
+
+def test_the_theme_is_read_once_until_the_options_are_parsed_again(monkeypatch):
+    monkeypatch.setattr(config, "get_options_for_section", config.get_options_for_section)
+    assert "config.get_options_for_section(" in inspect.getsource(app_session._populate_theme_msg)
+    internals.read_the_theme_once()
+    theme = config.get_options_for_section("theme")
+    assert config.get_options_for_section("theme") is theme
+    config._on_config_parsed.send()
+    assert config.get_options_for_section("theme") is not theme
 
 
 def test_the_front_page_takes_our_additions():

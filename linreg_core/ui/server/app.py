@@ -48,6 +48,7 @@ async def _lifespan(_: st.App) -> AsyncIterator[None]:
     await asyncio.gather(asyncio.to_thread(_warm_up), asyncio.to_thread(_load_pages))
     internals.send_without_delay()
     internals.make_reruns_cheap()
+    internals.read_the_theme_once()
     internals.send_in_bursts()
     internals.queue_reruns()
     internals.keep_last_edits()

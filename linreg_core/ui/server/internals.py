@@ -7,7 +7,7 @@ import socket
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,12 @@ def make_reruns_cheap() -> None:
     gc.set_threshold(20_000)  # a rerun makes thousands of short-lived objects
 
 
+def read_the_theme_once() -> None:
+    """Streamlit searches all its options for each of the theme's six sections, in every rerun."""
+    config.get_options_for_section = remembered = cache(config.get_options_for_section)  # type: ignore[assignment]
+    config.on_config_parsed(remembered.cache_clear, force_connect=True)
+
+
 def send_in_bursts() -> None:
     """A page's messages go to the server's loop together when it ends, or after a moment if it is slow.
 
@@ -48,8 +54,15 @@ def send_in_bursts() -> None:
         held: deque[Callable[[], None]] = vars(session).setdefault("held_events", deque())
 
         def release() -> None:
-            while held:
-                held.popleft()()
+            if not held:
+                return
+            wake, session._message_enqueued_callback = session._message_enqueued_callback, None
+            try:
+                while held:
+                    held.popleft()()
+            finally:
+                session._message_enqueued_callback = wake
+                wake()
 
         held.append(partial(handle, session, sender, event, **details))
         if event not in (ScriptRunnerEvent.SCRIPT_STARTED, ScriptRunnerEvent.ENQUEUE_FORWARD_MSG):
