@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.sources import Points
@@ -60,10 +61,19 @@ def test_a_figure_is_light_and_has_its_points_legend_and_titles_even_in_the_dark
 def test_every_chart_can_be_saved(visit, path, experiment, last):
     page = visit(link(experiment, path), reduced_motion="reduce")
     expect(page.locator(f"[data-chart={last}] :is(.main-svg, .converged)").first).to_be_visible()
-    for name in page.locator("[data-chart]").evaluate_all("all => all.map(each => each.dataset.chart)"):
+    for name in (chart.get_attribute("data-chart") for chart in page.locator("[data-chart]:visible").all()):
         texts = list(ElementTree.fromstring(svg := saved(page, name, "SVG")).itertext())
         assert len(texts) > 6 and b"NaN" not in svg, name
         assert "Adam" in "".join(texts) or last != "sweep"  # a race's legend is in each of its charts
+
+
+def test_saved_coefficient_bars_hold_every_term_even_those_scrolled_away(visit):
+    page = visit(link(Experiment(Selection.of(Recipe(features=20)))), reduced_motion="reduce")
+    final_equation(page)
+    shown = page.locator(".lab-bars div :is(span, b)").all_text_contents()
+    figure = ElementTree.fromstring(saved(page, "coefficients", "SVG"))
+    assert len(shown) == 40 and list(figure.itertext()) == ["Coefficients", *shown]
+    assert all(float(text.get("x")) < float(figure.get("width")) for text in figure.findall(".//{*}text"))
 
 
 def test_on_paper_the_points_stay_on_their_line(visit):

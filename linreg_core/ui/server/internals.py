@@ -37,7 +37,7 @@ def make_reruns_cheap() -> None:
 
 def read_the_theme_once() -> None:
     """Streamlit searches all its options for each of the theme's six sections, in every rerun."""
-    config.get_options_for_section = remembered = cache(config.get_options_for_section)  # type: ignore[assignment]
+    config.get_options_for_section = remembered = cache(config.get_options_for_section)
     config.on_config_parsed(remembered.cache_clear, force_connect=True)
 
 

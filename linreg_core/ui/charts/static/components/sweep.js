@@ -1,6 +1,6 @@
 // A strip of learning rates for each optimizer. A click on a cell trains with that pair.
 import { saveButtons } from "../figure/saving.js";
-import { onSheet, traced } from "../figure/sheet.js";
+import { copyOf } from "../figure/sheet.js";
 import { element } from "../platform/elements.js";
 import { legendItem } from "../plots/legend.js";
 import { numberText } from "../text/numbers.js";
@@ -27,11 +27,7 @@ export class Sweep {
     this.send = send;
     root.dataset.chart = "sweep";
     const parts = [element("div", { className: "lab-legend" }, ...LEGEND.map(legendItem)), this.grid];
-    const draw = () =>
-      onSheet((sheet) => {
-        sheet.append(...parts.map((part) => part.cloneNode(true)));
-        return traced(sheet);
-      });
+    const draw = () => copyOf(...parts);
     root.append(
       ...parts,
       this.reading,

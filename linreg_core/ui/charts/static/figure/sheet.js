@@ -21,6 +21,18 @@ export async function onSheet(work) {
 }
 
 /**
+ * A chart that is made of plain elements, as SVG.
+ * @param {HTMLElement[]} parts
+ */
+export function copyOf(...parts) {
+  return onSheet((sheet) => {
+    sheet.append(...parts.map((part) => part.cloneNode(true)));
+    sheet.querySelector(".lab-save")?.remove();
+    return traced(sheet);
+  });
+}
+
+/**
  * The sheet's text, legend keys and coloured boxes, as an SVG of its size.
  * @param {HTMLElement} sheet
  */

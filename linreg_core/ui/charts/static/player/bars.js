@@ -1,4 +1,6 @@
 // One bar for each coefficient, as long as its effect. With a penalty, the penalised weights instead.
+import { saveButtons } from "../figure/saving.js";
+import { copyOf } from "../figure/sheet.js";
 import { element, setText } from "../platform/elements.js";
 import { numberText } from "../text/numbers.js";
 /** @import { PlayerPayload, Vector } from "../bridge/payloads.js" */
@@ -43,7 +45,12 @@ function quantitiesOf({ model, scene, writing }) {
 export class Bars {
   title = element("strong");
   list = element("div", { tabIndex: 0, role: "group" });
-  root = element("div", { className: "lab-bars" }, this.title, this.list);
+  save = saveButtons(
+    () => "coefficients",
+    () => copyOf(this.root),
+  );
+  /** @type {HTMLElement} */
+  root = element("div", { className: "lab-bars", "data-chart": "coefficients" }, this.title, this.list, this.save);
   /** @type {Quantities | undefined} */
   quantities;
   /** @type {{ at: number, number: HTMLElement, bar: HTMLElement, root: HTMLElement }[]} */
