@@ -48,14 +48,15 @@ def show_evaluation(run: Run) -> Evaluation:
         verdict.show_data_notes(run)
     with findings:
         st.subheader(account.WORRIES, anchor=False)
-        if not verdict.is_held_back("findings are"):
+        if not (is_held_back := verdict.is_held_back("findings and the best fit are")):
             statistics_panel.show_findings(evaluation)
     mount("diagnostics", charts, aside=take_clicks)
-    st.subheader(account.MEANING, anchor=False)
-    show_passage(account.meaning(evaluation))
-    st.subheader(account.CERTAINTY, anchor=False)
-    statistics_panel.show_inference(evaluation)
-    show_bands(evaluation)
+    if not is_held_back:
+        st.subheader(account.MEANING, anchor=False)
+        show_passage(account.meaning(evaluation))
+        st.subheader(account.CERTAINTY, anchor=False)
+        statistics_panel.show_inference(evaluation)
+        show_bands(evaluation)
     return evaluation
 
 

@@ -1,5 +1,8 @@
 """What a tab keeps of a lesson that is being taken."""
 
+import pytest
+
+from linreg_core.analysis import account
 from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.lessons.course import LESSONS
 from linreg_core.ui.server.paths import PAGES
@@ -42,3 +45,15 @@ def test_steps_do_not_fill_recent_work_and_a_reset_keeps_the_answer(open_app):
     press(app, "Back to my work")
     assert space.experiment == Experiment() and not any(work.is_own for work in space.history.works)
     assert space.desk.attempts[0].progress[1].left.settings.epochs == 2
+
+
+@pytest.mark.parametrize("page", ["evaluate", "export"])
+def test_no_page_gives_the_best_fit_away_before_the_student_has_tried(open_app, page):
+    def tells(app):
+        headings = [each.value for each in app.subheader]
+        return account.CERTAINTY in headings or "Report" in headings
+
+    app, _ = started(open_app, "nine-points")
+    app.switch_page(str(PAGES / f"{page}.py")).run()
+    assert not app.exception and not tells(app)
+    assert tells(next(each for each in app.radio if "Explode" in each.options).set_value("Explode").run())
