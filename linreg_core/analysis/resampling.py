@@ -53,7 +53,9 @@ class Bootstrap(Sampler):
     """As many training rows as there are, drawn with replacement."""
 
     def _draw(self, random: np.random.RandomState) -> Rows:
-        return self.data.train.take(random.randint(self.size, size=self.at_once * self.size))
+        picks = random.randint(self.size, size=(self.at_once, self.size))
+        picks.sort()  # many rows are fetched far more quickly in order
+        return self.data.train.take(picks.ravel())
 
 
 class Shuffle(Sampler):
