@@ -5,6 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from linreg_core.ui.server.internals import make_reruns_cheap
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
@@ -12,6 +14,12 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("LINREG_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"LINREG_NO_SKIPS is set. {report.longrepr[-1]}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _rerun_as_the_server_does():
+    """Otherwise pages that run in this process spend most of their time collecting garbage."""
+    make_reruns_cheap()
 
 
 @pytest.fixture(scope="session")

@@ -15,11 +15,13 @@ from streamlit.runtime.scriptrunner_utils import script_requests
 
 from linreg_core.ui.server import internals
 
+STREAMLITS_CLEANING = script_runner._clean_problem_modules  # taken before any fixture replaces it
+
 
 def test_a_rerun_no_longer_clears_keras(open_app, monkeypatch):
     cleared = []
     monkeypatch.setattr(keras.backend, "clear_session", lambda: cleared.append(True))
-    monkeypatch.setattr(script_runner, "_clean_problem_modules", script_runner._clean_problem_modules)
+    monkeypatch.setattr(script_runner, "_clean_problem_modules", STREAMLITS_CLEANING)
     monkeypatch.setattr(gc, "freeze", lambda: None)
     monkeypatch.setattr(gc, "set_threshold", lambda _: None)
     open_app()

@@ -5,7 +5,6 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from streamlit.runtime.scriptrunner import script_runner
 
 import linreg_core as lr
 from linreg_core.common.declared import declarations
@@ -27,11 +26,6 @@ MESSY = b"id;when;kind;x;flat;y\n" + b"".join(
     f"{n};2020-01-{n:02};{'ab'[n % 2]};{n * 37 % 11},5;7;{'' if n == 4 else n * n}\n".encode()
     for n in range(1, 20)
 )
-
-
-@pytest.fixture(autouse=True)
-def quick_reruns(monkeypatch):
-    monkeypatch.setattr(script_runner, "_clean_problem_modules", lambda: None)
 
 
 def faults(app):

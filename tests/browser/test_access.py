@@ -35,8 +35,7 @@ def faults(page):
 
 
 @pytest.mark.skipif(not AXE.exists(), reason="needs `npm install` in tests/")
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_axe_finds_nothing_serious_in_our_markup(visit, scheme):
+def test_axe_finds_nothing_serious_in_our_markup(visit):
     for experiment, path, ready in (
         (BUSY, "/", ".lab-step td"),
         (BY_HAND, "/", ".lab-handle"),
@@ -48,9 +47,14 @@ def test_axe_finds_nothing_serious_in_our_markup(visit, scheme):
         (BUSY, "/evaluate", "[data-chart=qq] .main-svg"),
         (BUSY, "/export", ".lab-copy button"),
     ):
-        page = visit(link(experiment, path), color_scheme=scheme, reduced_motion="reduce")
+        page = visit(link(experiment, path), reduced_motion="reduce")
         page.locator(ready).first.wait_for()
         assert faults(page) == [], path
+        background = page.get_by_test_id("stApp").evaluate("(app) => getComputedStyle(app).backgroundColor")
+        page.emulate_media(color_scheme="dark")
+        expect(page.get_by_test_id("stApp")).not_to_have_css("background-color", background)
+        page.wait_for_timeout(300)  # the charts follow
+        assert faults(page) == [], f"{path} in the dark"
     page.locator(".lab-copy button").evaluate("(button) => button.replaceChildren()")
     assert faults(page)[0][0] == "button-name"
 

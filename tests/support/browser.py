@@ -7,7 +7,9 @@ from playwright.sync_api import expect
 
 from linreg_core.experiment.links import to_query
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+CHROMIUM = next(
+    filter(None, map(shutil.which, ("chromium-headless-shell", "chromium", "chromium-browser"))), None
+)
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
@@ -15,7 +17,12 @@ expect.set_options(timeout=20_000)
 
 
 def launch(playwright):
-    flags = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    flags = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-quic",
+        "--disable-gpu",
+    ]
     return playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
 
 
