@@ -57,6 +57,10 @@ def test_later_files_a_bad_one_and_a_reload_leave_each_file_one_click_away(visit
         assert final_equation(page) == equation and isinstance(opened(page.url).selection.source, Absent)
         go(page, "Data")
     expect(recent(page, "short.csv")).to_be_visible()
+    row = page.locator(".st-key-recent .stHorizontalBlock").filter(has_text="short.csv")
+    expect(row.get_by_text("Remove")).to_have_css("opacity", "1")
+    row.get_by_role("button", name="Remove").click()
+    expect(recent(page, "short.csv")).to_have_count(0)
     expect(visit(page.url).locator(".st-key-recent")).to_have_count(0)
 
 

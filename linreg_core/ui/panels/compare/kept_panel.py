@@ -81,7 +81,7 @@ def _show_buttons(current: KeptModel, is_kept: bool) -> None:
                     kept[:at] + kept[at + 1 :],
                     type="tertiary",
                     icon=":material/close:",
-                    key=f"forget.{at}",
+                    key=f"icon.forget.{at}",
                 )
 
 
