@@ -29,7 +29,7 @@ if __name__ == "__main__":
         retrain(page, page.get_by_role("option", name="Adam", exact=True).click)
         page.mouse.move(0, 0)
         frames += play(page)
-    palette = frames[-20].quantize(256, Image.Quantize.FASTOCTREE)
+    palette = frames[-20].quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=5)
     # It opens on a finished fit, for viewers that show only the first frame.
     first, *rest = (
         frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in [frames[-1], *frames]
