@@ -25,6 +25,7 @@ from linreg_core.experiment.sources import Points, Sample
 from linreg_core.experiment.studies import Study
 from linreg_core.ui.server.app import SHELL
 from linreg_core.ui.server.paths import PAGES, STATIC
+from tests.support.pages import settled
 from tests.support.server import ROOT
 
 TESTS = ROOT / "tests"
@@ -107,7 +108,7 @@ def mounts_on(page, experiment, press=None, choose=None, hand_ins=()):
             app.session_state.Screen.lessons_view = "collect"
         if page != "train":
             mounts.clear()
-            app.switch_page(str(PAGES / f"{page}.py")).run()
+            settled(app.switch_page(str(PAGES / f"{page}.py")).run())
         if choose:
             app.selectbox(choose[0]).set_value(choose[1]).run()
         if press:

@@ -18,6 +18,7 @@ from linreg_core.experiment.lessons.files import lesson_query
 from linreg_core.experiment.replay import data_of, replay
 from linreg_core.ui.panels.shared.sharing import QR_CHARACTERS
 from linreg_core.ui.server.paths import PAGES
+from tests.support.pages import settled
 
 
 def experiment(name, step=1):
@@ -43,7 +44,7 @@ def words(name):
 
 
 def page_text(app):
-    return " ".join(each.value for each in app.markdown).replace("\\", "")
+    return " ".join(each.value for each in settled(app).markdown).replace("\\", "")
 
 
 def test_every_lesson_is_checked():

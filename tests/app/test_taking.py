@@ -48,7 +48,7 @@ def test_steps_do_not_fill_recent_work_and_a_reset_keeps_the_answer(open_app):
 
 
 @pytest.mark.parametrize("page", ["evaluate", "export"])
-def test_no_page_gives_the_best_fit_away_before_the_student_has_tried(open_app, page):
+def test_the_coefficients_and_the_report_wait_until_the_student_has_tried(open_app, page):
     def tells(app):
         headings = [each.value for each in app.subheader]
         return account.CERTAINTY in headings or "Report" in headings

@@ -50,10 +50,9 @@ def test_axe_finds_nothing_serious_in_our_markup(visit):
         page = visit(link(experiment, path), reduced_motion="reduce")
         page.locator(ready).first.wait_for()
         assert faults(page) == [], path
-        background = page.get_by_test_id("stApp").evaluate("(app) => getComputedStyle(app).backgroundColor")
         page.emulate_media(color_scheme="dark")
-        expect(page.get_by_test_id("stApp")).not_to_have_css("background-color", background)
-        page.wait_for_timeout(300)  # the charts follow
+        expect(page.locator(".lab[data-theme=light]")).to_have_count(0)
+        expect(page.locator(".lab[data-theme=dark]").first).to_be_attached()
         assert faults(page) == [], f"{path} in the dark"
     page.locator(".lab-copy button").evaluate("(button) => button.replaceChildren()")
     assert faults(page)[0][0] == "button-name"

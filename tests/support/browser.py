@@ -51,6 +51,8 @@ def go(page, name):
 
 
 def upload(page, name, content):
+    # The rerun that shows one file goes on to replace the drop zone, and the old one takes no more.
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     page.locator("input[type=file]").last.set_input_files(
         {"name": name, "mimeType": "text/plain", "buffer": content}
     )
