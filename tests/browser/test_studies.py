@@ -9,6 +9,7 @@ from linreg_core.data.generator import Recipe
 from linreg_core.experiment.experiment import Experiment
 from linreg_core.experiment.selection import Selection
 from linreg_core.experiment.studies import Study
+from tests.browser.test_keeping import reload
 from tests.browser.test_modelling import choose, equation, sample
 from tests.support.browser import click_at, go, link, upload
 
@@ -34,7 +35,7 @@ def test_two_kept_models_are_tested_against_each_other_and_survive_a_reload(visi
     go(page, "Compare")
     page.get_by_role("button", name="Keep this model").click()
     expect(page.get_by_role("button", name="B is in use")).to_be_visible()
-    page.reload()
+    reload(page)
     expect(page.get_by_role("row", name="B: TV, Radio, TV*Radio")).to_contain_text(
         re.compile("★.*against A: F = 429.59")
     )
